@@ -1,0 +1,31 @@
+/* The GCC and Clang extensions that the project uses, each under one name. */
+#ifndef BASE_COMPILER_H
+#define BASE_COMPILER_H
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define EXPORTED __attribute__((visibility("default")))
+#define ALIAS_OF(function) __attribute__((alias(#function)))
+/* Lets other files reach a variable of the shared library without going through the GOT. */
+#define INTERNAL __attribute__((visibility("hidden")))
+/* Initial-exec costs one load and never calls malloc, so it is safe in a signal handler. */
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* For fields that one thread writes and a snapshot reads: plain moves, but never torn or a data race. */
+#define LOAD(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+#define STORE(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
+#define ADD(field, amount) STORE(field, LOAD(field) + (amount))
+/* Whoever acquires a published value also sees everything written before it. */
+#define PUBLISH(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)
+#define ACQUIRE(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
+/* For counters with many writers. Gives the value before the addition. */
+#define SHARED_ADD(field, amount) __atomic_fetch_add(&(field), (amount), __ATOMIC_RELAXED)
+
+#endif

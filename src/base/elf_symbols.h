@@ -1,0 +1,28 @@
+/* The routines in an ELF file's symbol table. Uses neither malloc nor stdio. */
+#ifndef BASE_ELF_SYMBOLS_H
+#define BASE_ELF_SYMBOLS_H
+
+#include "base/vec.h"
+
+#include <stdint.h>
+
+struct elf_symbol {
+    uint64_t address; /* link-time */
+    uint64_t size;
+    const char *name; /* as the linker spells it; valid until elf_symbols_free */
+};
+
+struct elf_symbols {
+    VEC(struct elf_symbol) by_address;
+    bool is_stripped; /* only the exported routines are known */
+    void *file;
+    size_t file_size;
+};
+
+/* Leaves the table empty if the file is unreadable or no 64-bit ELF. */
+void elf_symbols_load(struct elf_symbols *symbols, const char *path);
+/* The routine that holds the address, or NULL. */
+const struct elf_symbol *elf_symbols_find(const struct elf_symbols *symbols, uint64_t address);
+void elf_symbols_free(struct elf_symbols *symbols);
+
+#endif

@@ -1,0 +1,67 @@
+#include "base/names.h"
+
+#include "base/pages.h"
+
+enum { FIRST_CAPACITY = 1024, SPARSE_UP_TO = 1 << 15 };
+
+struct name *name_new(struct arena *arena, const char *text, size_t length, uint32_t id) {
+    struct name *name = arena_alloc(arena, sizeof *name + length + 1);
+    if (!name)
+        return NULL;
+    name->id = id;
+    name->length = (uint32_t)length;
+    memcpy(name->text, text, length);
+    return name;
+}
+
+static size_t slots_size(size_t capacity) {
+    return sizeof(struct name_slots) + capacity * sizeof(const struct name *);
+}
+
+static void insert(struct name_slots *slots, const struct name *name) {
+    size_t at = names_home(name->text, name->length);
+    while (slots->at[at & slots->mask])
+        at++;
+    PUBLISH(slots->at[at & slots->mask], name);
+}
+
+/* A collision costs a mispredicted branch, so small tables stay sparse. Large ones save memory instead. */
+static bool is_full(const struct names *names) {
+    const size_t capacity = names->slots ? names->slots->mask + 1 : 0;
+    return names->count >= capacity / 8 * (capacity < SPARSE_UP_TO ? 1 : 5);
+}
+
+static bool grow(struct names *names) {
+    struct name_slots *old = names->slots;
+    const size_t old_capacity = old ? old->mask + 1 : 0;
+    const size_t capacity = MAX(2 * old_capacity, FIRST_CAPACITY);
+    struct name_slots *slots = pages_map(slots_size(capacity));
+    if (!slots)
+        return false;
+    slots->mask = capacity - 1;
+    for (size_t i = 0; i < old_capacity; i++)
+        if (old->at[i])
+            insert(slots, old->at[i]);
+    PUBLISH(names->slots, slots);
+    if (old) /* a reader may still be in there */
+        pages_discard(old, slots_size(old_capacity));
+    return true;
+}
+
+const struct name *names_add(struct names *names, const char *text, size_t length, uint32_t id) {
+    if (is_full(names) && !grow(names))
+        return NULL;
+    const struct name *name = name_new(&names->storage, text, length, id);
+    if (!name)
+        return NULL;
+    insert(names->slots, name);
+    names->count++;
+    return name;
+}
+
+void names_free(struct names *names) {
+    if (names->slots)
+        pages_unmap(names->slots, slots_size(names->slots->mask + 1));
+    arena_free(&names->storage);
+    *names = (struct names){0};
+}

@@ -1,0 +1,56 @@
+/* Texts stored once and found by their bytes. One thread may add while any number look up without a lock; a
+ * lookup that races with an addition may miss, but never gives a wrong name. A zeroed table is empty. */
+#ifndef BASE_NAMES_H
+#define BASE_NAMES_H
+
+#include "base/arena.h"
+#include "base/bytes.h"
+
+/* Immutable. The text also ends in a NUL. */
+struct name {
+    uint32_t id;
+    uint32_t length;
+    char text[];
+};
+
+struct name_slots {
+    size_t mask; /* reads as 0 once a larger array has replaced this one */
+    const struct name *at[];
+};
+
+struct names {
+    struct name_slots *slots;
+    size_t count;
+    struct arena storage;
+};
+
+/* A name that belongs to no table; NULL when memory has run out. */
+struct name *name_new(struct arena *arena, const char *text, size_t length, uint32_t id);
+
+ALWAYS_INLINE bool name_is(const struct name *name, const char *text, size_t length) {
+    return name->length == length && nonempty_bytes_equal(name->text, text, length);
+}
+
+ALWAYS_INLINE size_t names_home(const char *text, size_t length) {
+    return (size_t)(hash_spread(hash_bytes(text, length)) >> 32);
+}
+
+ALWAYS_INLINE const struct name *names_find(const struct names *names, const char *text, size_t length) {
+    const struct name_slots *slots = ACQUIRE(names->slots);
+    if (UNLIKELY(!slots))
+        return NULL;
+    const size_t mask = LOAD(slots->mask);
+    for (size_t at = names_home(text, length);; at++) {
+        const struct name *name = ACQUIRE(slots->at[at & mask]);
+        if (UNLIKELY(!name))
+            return NULL;
+        if (LIKELY(name_is(name, text, length)) || (length == 0 && name->length == 0))
+            return name;
+    }
+}
+
+/* The text must not be in the table yet. NULL when memory has run out. */
+const struct name *names_add(struct names *names, const char *text, size_t length, uint32_t id);
+void names_free(struct names *names);
+
+#endif

@@ -1,0 +1,95 @@
+#include "base/pages.h"
+
+#include "base/compiler.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { RESERVE_SIZE = 4 << 20, RESERVE_ALIGNMENT = 64 };
+
+static _Alignas(RESERVE_ALIGNMENT) char reserve[RESERVE_SIZE];
+static size_t reserve_used;
+static THREAD_LOCAL bool reserve_is_open;
+static uint64_t failures;
+static void (*failure_handler)(void);
+
+static bool in_reserve(const void *block) {
+    return (uintptr_t)block - (uintptr_t)reserve < RESERVE_SIZE;
+}
+
+static void *take_from_reserve(size_t size) {
+    if (!reserve_is_open || size > RESERVE_SIZE - reserve_used)
+        return NULL;
+    void *block = reserve + reserve_used;
+    reserve_used += (size + RESERVE_ALIGNMENT - 1) / RESERVE_ALIGNMENT * RESERVE_ALIGNMENT;
+    return memset(block, 0, size);
+}
+
+void *pages_map(size_t size) {
+    const int saved_errno = errno;
+    void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    errno = saved_errno;
+    if (block == MAP_FAILED)
+        block = take_from_reserve(size);
+    if (!block) {
+        SHARED_ADD(failures, 1);
+        if (failure_handler)
+            failure_handler();
+    }
+    return block;
+}
+
+/* ThreadSanitizer does not follow mremap, and would blame the next owner of the old addresses. */
+#ifdef PHASE_THREAD_SANITIZER
+enum { CAN_REMAP = false };
+#else
+enum { CAN_REMAP = true };
+#endif
+
+void *pages_grow(void *block, size_t size, size_t new_size) {
+    if (CAN_REMAP && block && !in_reserve(block)) {
+        const int saved_errno = errno;
+        void *moved = mremap(block, size, new_size, MREMAP_MAYMOVE);
+        errno = saved_errno;
+        if (moved != MAP_FAILED)
+            return moved;
+    }
+    void *copy = pages_map(new_size);
+    if (copy && block) {
+        memcpy(copy, block, size);
+        pages_unmap(block, size);
+    }
+    return copy;
+}
+
+void pages_unmap(void *block, size_t size) {
+    const int saved_errno = errno;
+    if (block && !in_reserve(block))
+        munmap(block, size);
+    errno = saved_errno;
+}
+
+void pages_discard(void *block, size_t size) {
+    const int saved_errno = errno;
+    if (!in_reserve(block))
+        madvise(block, size, MADV_DONTNEED);
+    errno = saved_errno;
+}
+
+uint64_t pages_failures(void) {
+    return LOAD(failures);
+}
+
+void pages_on_failure(void (*handler)(void)) {
+    failure_handler = handler;
+}
+
+void pages_open_reserve(void) {
+    reserve_used = 0;
+    reserve_is_open = true;
+}
+
+void pages_close_reserve(void) {
+    reserve_is_open = false;
+}

@@ -1,0 +1,28 @@
+/* Zeroed memory straight from the kernel: outside the heap that libphase reports on, and usable in a signal
+ * handler. Every other container is built on this. No function here changes errno. */
+#ifndef BASE_PAGES_H
+#define BASE_PAGES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Both give NULL when memory has run out; a failed pages_grow leaves the old block as it was. */
+void *pages_map(size_t size);
+void *pages_grow(void *block, size_t size, size_t new_size);
+void pages_unmap(void *block, size_t size);
+/* Gives the memory back but keeps the addresses, which then read as zero. */
+void pages_discard(void *block, size_t size);
+
+/* How many requests were refused so far. */
+uint64_t pages_failures(void);
+/* The command ends itself from this handler, so its code need not check each allocation. */
+void pages_on_failure(void (*handler)(void));
+
+/* While the reserve is open, requests of this thread that the kernel refuses come from a static block, so
+ * that a process with no memory left can still write its profile. Closing takes all of that back. One thread
+ * at a time. */
+void pages_open_reserve(void);
+void pages_close_reserve(void);
+
+#endif

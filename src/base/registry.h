@@ -1,0 +1,20 @@
+/* Lists that the linker assembles, so that a file joins one without another file naming it. */
+#ifndef BASE_REGISTRY_H
+#define BASE_REGISTRY_H
+
+#include "base/compiler.h"
+
+/* The list holds pointers to `const struct type`. */
+#define DECLARE_REGISTRY(type)                                          \
+    extern INTERNAL const struct type *const __start_libphase_##type[]; \
+    extern INTERNAL const struct type *const __stop_libphase_##type[]
+
+#define REGISTER(type, item)                                                                              \
+    static const struct type *const registered_##item __attribute__((used, section("libphase_" #type))) = \
+        &(item)
+
+#define FOR_EACH_REGISTERED(type, cursor)                                                             \
+    for (const struct type *const *cursor = __start_libphase_##type; cursor < __stop_libphase_##type; \
+         cursor++)
+
+#endif

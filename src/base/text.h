@@ -1,0 +1,38 @@
+/* Pieces of text that need not end in a NUL. Nothing here depends on the locale. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct text {
+    const char *start;
+    size_t length;
+};
+
+/* NULL gives the empty text. */
+static inline struct text text_of(const char *string) {
+    return string ? (struct text){string, strlen(string)} : (struct text){"", 0};
+}
+
+/* Drops any of `characters` from both ends. */
+struct text text_trim(struct text text, const char *characters);
+/* Takes the part before the first of `separators` (or everything) off `rest`, and the separator with it. */
+struct text text_split(struct text *rest, const char *separators);
+bool text_is(struct text text, const char *string);
+bool text_is_any_case(struct text text, const char *string);
+/* True if the whole text is digits of `base` (10 or 16) and fits. */
+bool text_to_number(struct text text, uint32_t base, uint64_t *number);
+
+static inline char ascii_lower(char letter) {
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+/* The length of the UTF-8 character that starts a non-empty text, or 0 if it is malformed. */
+size_t utf8_decode(struct text text, uint32_t *code_point);
+/* The same, but also 0 for a character that could steer a terminal. */
+size_t utf8_printable_length(struct text text);
+
+#endif

@@ -1,0 +1,45 @@
+#include "base/vec.h"
+
+#include "base/compiler.h"
+#include "base/pages.h"
+
+#include <string.h>
+
+enum { SMALLEST_SIZE = 4096 };
+
+static bool make_room(struct vec *vec, size_t bytes) {
+    if (LIKELY(bytes <= vec->bytes))
+        return true;
+    const size_t doubled = MAX(2 * vec->bytes, SMALLEST_SIZE);
+    bytes = MAX(bytes, doubled);
+    void *items = pages_grow(vec->items, vec->bytes, bytes);
+    if (!items)
+        return false;
+    vec->items = items;
+    vec->bytes = bytes;
+    return true;
+}
+
+bool vec_resize(struct vec *vec, size_t count, size_t item_size) {
+    /* Fresh pages are zero already, and cost nothing until they are touched. */
+    const size_t used = vec->count * item_size;
+    const size_t dirty = MIN(count * item_size, vec->bytes);
+    if (!make_room(vec, count * item_size))
+        return false;
+    if (dirty > used)
+        memset((char *)vec->items + used, 0, dirty - used);
+    vec->count = count;
+    return true;
+}
+
+bool vec_push(struct vec *vec, const void *item, size_t item_size) {
+    if (!make_room(vec, (vec->count + 1) * item_size))
+        return false;
+    memcpy((char *)vec->items + vec->count++ * item_size, item, item_size);
+    return true;
+}
+
+void vec_free(struct vec *vec) {
+    pages_unmap(vec->items, vec->bytes);
+    *vec = (struct vec){0};
+}

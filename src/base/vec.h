@@ -1,0 +1,36 @@
+/* A growable array on pages. A zeroed one is empty. Items move when it grows. The smallest takes a whole
+ * page, so keep a few long ones, not one per item. */
+#ifndef BASE_VEC_H
+#define BASE_VEC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct vec {
+    void *items;
+    size_t count;
+    size_t bytes;
+};
+
+#define VEC(type)         \
+    union {               \
+        struct vec raw;   \
+        struct {          \
+            type *items;  \
+            size_t count; \
+        };                \
+    }
+
+/* Sets the count; new items are zero. False when memory has run out. */
+bool vec_resize(struct vec *vec, size_t count, size_t item_size);
+bool vec_push(struct vec *vec, const void *item, size_t item_size);
+void vec_free(struct vec *vec);
+
+#define VEC_ITEM_SIZE(vec) sizeof(__typeof__(*(vec).items))
+#define VEC_RESIZE(vec, count) vec_resize(&(vec).raw, (count), VEC_ITEM_SIZE(vec))
+#define VEC_PUSH(vec, ...) \
+    vec_push(&(vec).raw, (__typeof__(*(vec).items)[1]){__VA_ARGS__}, VEC_ITEM_SIZE(vec))
+#define VEC_LAST(vec) ((vec).items[(vec).count - 1])
+#define VEC_FREE(vec) vec_free(&(vec).raw)
+
+#endif
