@@ -1,0 +1,29 @@
+#include "profile/profile.h"
+
+static const struct field sample_fields[] = {
+    FIELD(sample, node, NODE),
+    PLACE_FIELDS(sample, place),
+    FIELD(sample, count, U64),
+    FIELD(sample, cpu_ns, U64),
+    {0},
+};
+
+static const struct field source_fields[] = {
+    FIELD(source_file, path, NAME),
+    FIELD(source_file, fingerprint, U64),
+    {0},
+};
+
+static const struct field line_fields[] = {
+    FIELD(line_count, path, NAME),
+    FIELD(line_count, line, U32),
+    FIELD(line_count, count, U64),
+    {0},
+};
+
+const struct record_type code_record_types[] = {
+    RECORD_TYPE("sample", sample, sample_fields, code.samples),
+    RECORD_TYPE("source", source_file, source_fields, code.sources),
+    RECORD_TYPE("line", line_count, line_fields, code.lines),
+    {0},
+};

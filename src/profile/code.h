@@ -1,0 +1,37 @@
+/* The records of a profile that describe the program's code: where samples fell and how often lines ran. */
+#ifndef PROFILE_CODE_H
+#define PROFILE_CODE_H
+
+#include "base/vec.h"
+#include "profile/records.h"
+
+/* The program-counter samples that fell on one address while one node was innermost. */
+struct sample {
+    uint32_t node;
+    struct place place;
+    uint64_t count;
+    uint64_t cpu_ns; /* the CPU time that they stand for */
+};
+
+/* A source file built with line counting. */
+struct source_file {
+    uint32_t path;
+    uint64_t fingerprint; /* the Adler-32 sum of its bytes when it was built */
+};
+
+/* One for every counted line, so a count of 0 means that it never ran. */
+struct line_count {
+    uint32_t path;
+    uint32_t line;
+    uint64_t count;
+};
+
+struct code_records {
+    VEC(struct sample) samples;
+    VEC(struct source_file) sources;
+    VEC(struct line_count) lines;
+};
+
+extern const struct record_type code_record_types[];
+
+#endif

@@ -1,0 +1,57 @@
+#include "profile/derive.h"
+
+bool derive_self(const struct profile *profile, enum metric metric, figure_vec *self_ns) {
+    if (!VEC_RESIZE(*self_ns, profile->nodes.count))
+        return false;
+    for (size_t i = 0; i < profile->nodes.count; i++) {
+        const struct profile_node *node = &profile->nodes.items[i];
+        self_ns->items[i] = node_total(node, metric);
+        if (node->parent != NONE)
+            self_ns->items[node->parent] -= MIN(self_ns->items[node->parent], node_total(node, metric));
+    }
+    return true;
+}
+
+/* Links are stored as index + 1, so that zeroed memory means "none". */
+struct walk {
+    index_vec first_child;
+    index_vec next_sibling;
+    index_vec innermost; /* by name: the node on the current path */
+};
+
+static void walk_from(struct tree_shape tree, uint32_t root, struct walk *walk, uint32_t *outer) {
+    for (uint32_t node = root;;) {
+        uint32_t *innermost = &walk->innermost.items[tree_link_at(tree, node).name];
+        outer[node] = *innermost - 1;
+        *innermost = node + 1;
+        uint32_t next = walk->first_child.items[node];
+        for (; next == 0; node = tree_link_at(tree, node).parent) {
+            walk->innermost.items[tree_link_at(tree, node).name] = outer[node] + 1;
+            if (node == root)
+                return;
+            next = walk->next_sibling.items[node];
+        }
+        node = next - 1;
+    }
+}
+
+bool derive_recursion(struct tree_shape tree, index_vec *outer) {
+    struct walk walk = {0};
+    const bool fits = VEC_RESIZE(*outer, tree.node_count) && VEC_RESIZE(walk.first_child, tree.node_count) &&
+                      VEC_RESIZE(walk.next_sibling, tree.node_count) &&
+                      VEC_RESIZE(walk.innermost, tree.name_count);
+    /* Going backwards, a root's subtree is complete when the root is reached. */
+    for (uint32_t node = (uint32_t)tree.node_count; fits && node-- > 0;) {
+        const uint32_t parent = tree_link_at(tree, node).parent;
+        if (parent == NONE) {
+            walk_from(tree, node, &walk, outer->items);
+        } else {
+            walk.next_sibling.items[node] = walk.first_child.items[parent];
+            walk.first_child.items[parent] = node + 1;
+        }
+    }
+    VEC_FREE(walk.first_child);
+    VEC_FREE(walk.next_sibling);
+    VEC_FREE(walk.innermost);
+    return fits;
+}

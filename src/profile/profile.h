@@ -1,0 +1,140 @@
+/* The result of one process: what the runtime's snapshot builds, the writers store and the readers load.
+ *
+ * Glossary. A region is a named thing that is timed, a phase or a timer. A node is a region in one calling
+ * context. A frame is an open node. An event is a named series of values. A violation is a nesting mistake.
+ * A rank is one process of a run.
+ *
+ * A zeroed profile is empty. Nothing here uses malloc or stdio. */
+#ifndef PROFILE_PROFILE_H
+#define PROFILE_PROFILE_H
+
+#include "base/names.h"
+#include "base/text.h"
+#include "profile/code.h"
+#include "profile/memory.h"
+#include "profile/statistics.h"
+#include "profile/violation.h"
+
+#define ROOT_NAME "<program>"
+
+enum ending {
+    ENDING_EXIT,
+    ENDING_SIGNAL,
+    ENDING_RUNNING, /* saved on the way */
+    ENDING_STRICT,  /* PHASE_STRICT ended it */
+};
+
+enum { PROCESS_HAS_CPU_TIME = 1 };
+
+struct process {
+    uint32_t rank;
+    uint32_t ranks; /* as the launcher told; 0 without one */
+    uint32_t context;
+    uint32_t pid;
+    uint64_t run_id;     /* equal on all ranks of a run; 0 if the launcher gave none */
+    uint64_t started_ns; /* both since 1970 */
+    uint64_t written_ns;
+    uint32_t ending;
+    uint32_t signal;
+    uint64_t pair_cost_ps; /* of one start and stop, measured when writing */
+    uint32_t flags;
+};
+
+enum node_flag {
+    NODE_PHASE = 1,
+    NODE_AUTOMATIC = 2, /* a routine or loop timer that no user wrote */
+    NODE_OPEN = 4,      /* counted up to the end of its thread, or to the time of writing */
+    NODE_FOLDED = 8,    /* past the depth limit: stands for all deeper frames of its region, self time only */
+    NODE_UNTIMED = 16,  /* past the node limit: calls only, and the time stayed with the caller */
+    NODE_THROTTLED = 32, /* later calls were counted but not timed */
+};
+
+/* A parent comes before its children, whose times add up to at most its own. */
+struct profile_node {
+    uint32_t parent; /* NONE for the root of a thread */
+    uint32_t name;
+    uint32_t group; /* or NONE */
+    uint32_t flags;
+    uint64_t calls;
+    uint64_t total_ns;
+    uint64_t shortest_ns; /* UNAVAILABLE until a call has finished */
+    uint64_t longest_ns;
+    uint64_t cpu_ns;
+    uint32_t host; /* for the outermost nodes of an OpenMP worker: the initial thread's node around them */
+};
+
+/* The nodes of a thread stand together, its root first. */
+struct profile_thread {
+    uint32_t number;
+    uint32_t root;
+    uint32_t node_count;
+    uint32_t tid;
+    uint64_t overhead_ns; /* spent in the library other than on plain starts and stops */
+};
+
+enum event_flag {
+    EVENT_WITH_CONTEXT = 1, /* TAU's files show it by call path too */
+    EVENT_CONTEXT_ONLY = 2, /* and only by call path */
+};
+
+struct event {
+    uint32_t node;
+    uint32_t name;
+    uint32_t flags;
+    struct statistics values;
+};
+
+struct module {
+    uint32_t path;
+    uint32_t build_id; /* or NONE */
+};
+
+struct metadata {
+    uint32_t name;
+    uint32_t value;
+};
+
+/* Something that was dropped, folded or estimated, and how often. Every report shows these. */
+struct note {
+    uint32_t text;
+    uint64_t count;
+};
+
+struct profile {
+    struct process process;
+    VEC(const struct name *) names; /* equal texts may stand twice, but not as names of nodes */
+    VEC(struct module) modules;
+    VEC(struct profile_node) nodes;
+    VEC(struct profile_thread) threads;
+    VEC(struct event) events;
+    VEC(struct violation) violations;
+    VEC(struct metadata) metadata;
+    VEC(struct note) notes;
+    struct memory_records memory;
+    struct code_records code;
+    struct arena storage;
+};
+
+static inline struct text name_text(const struct name *name) {
+    return (struct text){name->text, name->length};
+}
+
+static inline struct text profile_text(const struct profile *profile, uint32_t name) {
+    return name == NONE ? text_of("") : name_text(profile->names.items[name]);
+}
+
+/* Copies the text. Gives its index, or NONE when memory has run out. */
+uint32_t profile_add_name(struct profile *profile, struct text text);
+/* Both give false when memory has run out. A count of 0 adds no note. */
+bool profile_add_note(struct profile *profile, const char *text, uint64_t count);
+bool profile_add_metadata(struct profile *profile, struct text name, struct text value);
+
+/* The index of the thread that a node belongs to. */
+uint32_t profile_thread_of(const struct profile *profile, uint32_t node);
+
+struct vec *profile_records(const struct profile *profile, const struct record_type *type);
+/* Empties it but keeps its memory, for reading the next rank. */
+void profile_clear(struct profile *profile);
+void profile_free(struct profile *profile);
+
+#endif

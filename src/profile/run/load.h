@@ -1,0 +1,24 @@
+/* Finds the files of the latest run in a folder and merges them. */
+#ifndef PROFILE_RUN_LOAD_H
+#define PROFILE_RUN_LOAD_H
+
+#include "profile/run/run.h"
+
+struct run_source {
+    const char *directory;
+    uint64_t not_before_ns; /* ranks that were written earlier than this (since 1970) do not count */
+    /* If given, sees each rank right after it was merged, in order of rank. */
+    void (*visit)(const struct run *run, const struct merged_rank *rank, void *context);
+    void *context;
+};
+
+enum load_result {
+    LOAD_WHOLE,
+    LOAD_PARTIAL, /* some files were bad, and the run has the others */
+    LOAD_FAILED,
+};
+
+/* Fills a zeroed run. Each bad file gets a message; missing ranks and stale files become notes. */
+enum load_result run_load(struct run *run, const struct run_source *source);
+
+#endif

@@ -1,0 +1,99 @@
+/* All the ranks of a run merged into one model, which every view and export reads. Ranks are merged one at a
+ * time and then dropped, so its size follows the number of distinct nodes, not of ranks. Nodes merge by their
+ * path of names, and an OpenMP worker's nodes go under their host.
+ *
+ * Only the command uses this folder. It ends when memory runs out, so nothing here checks for that. */
+#ifndef PROFILE_RUN_RUN_H
+#define PROFILE_RUN_RUN_H
+
+#include "base/map.h"
+#include "profile/derive.h"
+#include "profile/run/run_code.h"
+#include "profile/run/run_memory.h"
+
+enum { RUN_ROOT = 0 };
+
+/* A parent comes before its children. The root stands for the first thread of each rank. */
+struct run_node {
+    uint32_t parent; /* NONE for the root */
+    uint32_t name;
+    uint32_t first_child; /* or NONE; children are linked in order of first appearance */
+    uint32_t next_sibling;
+    uint32_t flags;   /* of any of the merged nodes */
+    uint32_t ranks;   /* on how many it ran */
+    uint32_t threads; /* the most on any one rank */
+    uint64_t calls;   /* this and the next three are sums over ranks and threads */
+    uint64_t total_ns;
+    uint64_t self_ns;
+    uint64_t cpu_ns;
+    uint64_t elapsed_ns;  /* the sum over ranks of each rank's busiest thread */
+    uint64_t shortest_ns; /* or UNAVAILABLE */
+    uint64_t longest_ns;
+};
+
+struct run_violation {
+    struct violation violation; /* the count is summed */
+    uint32_t first_rank;
+    uint32_t last_rank;
+    uint32_t ranks;
+};
+
+/* The records of struct profile, with their indexes referring to this model. */
+struct run {
+    VEC(const struct name *) names; /* all distinct */
+    VEC(struct run_node) nodes;
+    VEC(struct module) modules;
+    VEC(struct event) events;
+    VEC(struct run_violation) violations;
+    VEC(struct metadata) metadata; /* of the first rank */
+    VEC(struct note) notes;
+    struct run_memory memory;
+    struct run_code code;
+
+    uint32_t ranks;
+    uint32_t threads; /* the most on any one rank */
+    uint32_t process_flags;
+    struct process abnormal; /* the first rank that did not end by exit */
+    uint32_t abnormal_ranks;
+    uint64_t pair_cost_ps; /* these two are summed over ranks */
+    uint64_t overhead_ns;  /* measured, plus the estimate for starts and stops */
+
+    struct run_indexes *indexes; /* private to run_merge.c */
+};
+
+/* One rank, just merged. The arrays turn its indexes into the run's. Valid until the next rank. */
+struct merged_rank {
+    const struct profile *profile;
+    const uint32_t *names;
+    const uint32_t *nodes;
+    const uint32_t *modules;
+    const uint64_t *self_ns; /* by the profile's node */
+};
+
+static inline uint32_t merged_name(const struct merged_rank *rank, uint32_t name) {
+    return name == NONE ? NONE : rank->names[name];
+}
+
+static inline struct place merged_place(const struct merged_rank *rank, struct place place) {
+    return place.module == NONE ? NO_PLACE : (struct place){place.address, rank->modules[place.module]};
+}
+
+static inline uint64_t place_hash(struct place place) {
+    return hash_pair(place.address, place.module);
+}
+
+static inline struct text run_text(const struct run *run, uint32_t name) {
+    return name == NONE ? text_of("") : name_text(run->names.items[name]);
+}
+
+/* Start with a zeroed run; merge each rank; then finish. */
+struct merged_rank run_merge(struct run *run, const struct profile *profile);
+void run_finish(struct run *run);
+void run_free(struct run *run);
+
+uint32_t run_intern(struct run *run, struct text text);
+void run_add_note(struct run *run, struct text text, uint64_t count);
+/* Empty if there is none of that name. */
+struct text run_metadata(const struct run *run, const char *name);
+
+#endif

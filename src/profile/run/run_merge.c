@@ -1,0 +1,227 @@
+#include "profile/run/run.h"
+
+#include "base/pages.h"
+
+/* A node's progress through the rank that is being merged. Stamps are counters, so nothing needs clearing. */
+struct visit {
+    uint32_t rank_stamp;
+    uint32_t threads;
+    uint64_t thread_stamp;
+    uint64_t thread_ns;
+    uint64_t busiest_ns;
+};
+
+struct run_indexes {
+    struct names names;
+    struct map nodes;
+    struct map modules;
+    struct map events;
+    struct map violations;
+    struct map notes;
+    VEC(struct visit) visits;
+    uint64_t thread_stamp;
+    index_vec name_ids;
+    index_vec node_ids;
+    index_vec module_ids;
+    figure_vec self_ns;
+};
+
+static struct run_indexes *indexes_of(struct run *run) {
+    if (!run->indexes)
+        run->indexes = pages_map(sizeof *run->indexes);
+    return run->indexes;
+}
+
+uint32_t run_intern(struct run *run, struct text text) {
+    struct names *table = &indexes_of(run)->names;
+    const struct name *name = names_find(table, text.start, text.length);
+    if (!name) {
+        name = names_add(table, text.start, text.length, (uint32_t)run->names.count);
+        VEC_PUSH(run->names, name);
+    }
+    return name->id;
+}
+
+void run_add_note(struct run *run, struct text text, uint64_t count) {
+    const uint32_t name = run_intern(run, text);
+    const uint32_t index = map_number(&run->indexes->notes, name, run->notes.count);
+    if (index == run->notes.count)
+        VEC_PUSH(run->notes, {name, 0});
+    run->notes.items[index].count += count;
+}
+
+static uint32_t node_for(struct run *run, uint32_t parent, uint32_t name) {
+    const uint32_t index = map_number(&run->indexes->nodes, map_key(parent, name), run->nodes.count);
+    if (index == run->nodes.count) {
+        VEC_PUSH(run->nodes, {parent, name, NONE, NONE, .shortest_ns = UNAVAILABLE});
+        VEC_PUSH(run->indexes->visits, {0});
+    }
+    return index;
+}
+
+static void add_node(struct run *run, uint32_t index, const struct profile_node *node, uint64_t self_ns) {
+    struct run_node *merged = &run->nodes.items[index];
+    merged->flags |= node->flags;
+    merged->calls += node->calls;
+    merged->total_ns += node->total_ns;
+    merged->self_ns += self_ns;
+    merged->cpu_ns += node->cpu_ns;
+    merged->shortest_ns = MIN(merged->shortest_ns, node->shortest_ns);
+    merged->longest_ns = MAX(merged->longest_ns, node->longest_ns);
+
+    struct visit *visit = &run->indexes->visits.items[index];
+    if (visit->rank_stamp != run->ranks) {
+        *visit = (struct visit){.rank_stamp = run->ranks};
+        merged->ranks++;
+    }
+    if (visit->thread_stamp != run->indexes->thread_stamp) {
+        visit->thread_stamp = run->indexes->thread_stamp;
+        visit->thread_ns = 0;
+        visit->threads++;
+        merged->threads = MAX(merged->threads, visit->threads);
+    }
+    visit->thread_ns += node->total_ns;
+    if (visit->thread_ns > visit->busiest_ns) {
+        merged->elapsed_ns += visit->thread_ns - visit->busiest_ns;
+        visit->busiest_ns = visit->thread_ns;
+    }
+}
+
+static void merge_nodes(struct run *run, const struct merged_rank *rank) {
+    const struct profile *profile = rank->profile;
+    uint32_t *ids = run->indexes->node_ids.items;
+    uint64_t calls = 0;
+    for (size_t i = 0; i < profile->nodes.count; i++) {
+        const struct profile_node *node = &profile->nodes.items[i];
+        if (node->parent == NONE) {
+            ids[i] = node_for(run, NONE, run_intern(run, text_of(ROOT_NAME)));
+            run->indexes->thread_stamp++;
+        } else {
+            ids[i] =
+                node_for(run, ids[node->host != NONE ? node->host : node->parent], rank->names[node->name]);
+            calls += node->calls;
+        }
+        if (node->parent != NONE || i == 0)
+            add_node(run, ids[i], node, rank->self_ns[i]);
+    }
+    run->pair_cost_ps += profile->process.pair_cost_ps;
+    run->overhead_ns += (uint64_t)((uint128)calls * profile->process.pair_cost_ps / 1000);
+    for (size_t i = 0; i < profile->threads.count; i++)
+        run->overhead_ns += profile->threads.items[i].overhead_ns;
+}
+
+static void merge_modules(struct run *run, const struct merged_rank *rank) {
+    for (size_t i = 0; i < rank->profile->modules.count; i++) {
+        const struct module *own = &rank->profile->modules.items[i];
+        const struct module module = {rank->names[own->path], merged_name(rank, own->build_id)};
+        const uint32_t index =
+            map_number(&run->indexes->modules, map_key(module.path, module.build_id), run->modules.count);
+        if (index == run->modules.count)
+            VEC_PUSH(run->modules, module);
+        run->indexes->module_ids.items[i] = index;
+    }
+}
+
+static void merge_events(struct run *run, const struct merged_rank *rank) {
+    for (size_t i = 0; i < rank->profile->events.count; i++) {
+        const struct event *event = &rank->profile->events.items[i];
+        const uint32_t node = rank->nodes[event->node], name = rank->names[event->name];
+        const uint32_t index = map_number(&run->indexes->events, map_key(node, name), run->events.count);
+        if (index == run->events.count)
+            VEC_PUSH(run->events, {.node = node, .name = name});
+        run->events.items[index].flags |= event->flags;
+        statistics_merge(&run->events.items[index].values, &event->values);
+    }
+}
+
+static void merge_violations(struct run *run, const struct merged_rank *rank) {
+    const uint32_t number = rank->profile->process.rank;
+    for (size_t i = 0; i < rank->profile->violations.count; i++) {
+        struct violation own = rank->profile->violations.items[i];
+        own.name = merged_name(rank, own.name);
+        own.other = merged_name(rank, own.other);
+        own.node = rank->nodes[own.node];
+        own.start = merged_place(rank, own.start);
+        own.stop = merged_place(rank, own.stop);
+        const uint64_t identity = hash_pair(hash_pair(map_key(own.name, own.other), own.kind),
+                                            hash_pair(place_hash(own.start), place_hash(own.stop)));
+        const uint32_t index = map_number(&run->indexes->violations, identity, run->violations.count);
+        if (index == run->violations.count) {
+            VEC_PUSH(run->violations, {own, number, number, 1});
+            continue;
+        }
+        struct run_violation *known = &run->violations.items[index];
+        known->violation.count += own.count;
+        known->ranks += known->last_rank != number;
+        known->last_rank = number;
+    }
+}
+
+static void merge_process(struct run *run, const struct merged_rank *rank) {
+    const struct profile *profile = rank->profile;
+    run->threads = MAX(run->threads, (uint32_t)profile->threads.count);
+    run->process_flags |= profile->process.flags;
+    if (profile->process.ending != ENDING_EXIT && run->abnormal_ranks++ == 0)
+        run->abnormal = profile->process;
+    for (size_t i = 0; run->ranks == 1 && i < profile->metadata.count; i++)
+        VEC_PUSH(run->metadata, {rank->names[profile->metadata.items[i].name],
+                                 rank->names[profile->metadata.items[i].value]});
+    for (size_t i = 0; i < profile->notes.count; i++)
+        run_add_note(run, profile_text(profile, profile->notes.items[i].text), profile->notes.items[i].count);
+}
+
+struct merged_rank run_merge(struct run *run, const struct profile *profile) {
+    struct run_indexes *indexes = indexes_of(run);
+    run->ranks++;
+    VEC_RESIZE(indexes->name_ids, profile->names.count);
+    VEC_RESIZE(indexes->node_ids, profile->nodes.count);
+    VEC_RESIZE(indexes->module_ids, profile->modules.count);
+    derive_self(profile, METRIC_TIME, &indexes->self_ns);
+    for (uint32_t i = 0; i < profile->names.count; i++)
+        indexes->name_ids.items[i] = run_intern(run, profile_text(profile, i));
+    const struct merged_rank rank = {profile, indexes->name_ids.items, indexes->node_ids.items,
+                                     indexes->module_ids.items, indexes->self_ns.items};
+    merge_modules(run, &rank);
+    merge_nodes(run, &rank);
+    merge_events(run, &rank);
+    merge_violations(run, &rank);
+    merge_process(run, &rank);
+    run_memory_merge(run, &rank);
+    run_code_merge(run, &rank);
+    return rank;
+}
+
+void run_finish(struct run *run) {
+    for (uint32_t i = (uint32_t)run->nodes.count; i-- > RUN_ROOT + 1;) {
+        struct run_node *parent = &run->nodes.items[run->nodes.items[i].parent];
+        run->nodes.items[i].next_sibling = parent->first_child;
+        parent->first_child = i;
+    }
+}
+
+void run_free(struct run *run) {
+    struct run_indexes *indexes = indexes_of(run);
+    struct vec *const vecs[] = {
+        &run->names.raw,        &run->nodes.raw,        &run->modules.raw,        &run->events.raw,
+        &run->violations.raw,   &run->metadata.raw,     &run->notes.raw,          &indexes->visits.raw,
+        &indexes->name_ids.raw, &indexes->node_ids.raw, &indexes->module_ids.raw, &indexes->self_ns.raw,
+    };
+    for (size_t i = 0; i < COUNT_OF(vecs); i++)
+        vec_free(vecs[i]);
+    struct map *const maps[] = {&indexes->nodes, &indexes->modules, &indexes->events, &indexes->violations,
+                                &indexes->notes};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_free(maps[i]);
+    names_free(&indexes->names);
+    pages_unmap(indexes, sizeof *indexes);
+    run_memory_free(&run->memory);
+    run_code_free(&run->code);
+    *run = (struct run){0};
+}
+
+struct text run_metadata(const struct run *run, const char *name) {
+    for (size_t i = 0; i < run->metadata.count; i++)
+        if (text_is(run_text(run, run->metadata.items[i].name), name))
+            return run_text(run, run->metadata.items[i].value);
+    return text_of("");
+}

@@ -1,0 +1,190 @@
+#include "profile/tau_text.h"
+
+#include "base/calendar.h"
+#include "base/checksum.h"
+#include "base/clock.h"
+
+enum {
+    NAME_LIMIT = 12000,
+    GROUP_LIMIT = 200,
+    ARROW_LENGTH = 4,
+    CUT_MARK_LENGTH = 12, /* "...#" and a checksum */
+    LONGEST_ESCAPE = 4,
+    METADATA_VALUE_LIMIT = 8000,
+    DIGITS = 16,
+};
+
+/* "=>" would split the row, and pprof garbles a "}]" that closes no "[{". */
+static bool needs_backslash(struct text name, size_t at, bool *in_location) {
+    const char previous = (char)(at > 0 ? name.start[at - 1] : ' ');
+    const char character = name.start[at];
+    if (previous == '[' && character == '{')
+        *in_location = true;
+    if (previous == '}' && character == ']') {
+        const bool closes_nothing = !*in_location;
+        *in_location = false;
+        return closes_nothing;
+    }
+    return previous == '=' && character == '>';
+}
+
+/* Writes at most `limit` bytes. A name that is cut ends in a checksum of the whole. */
+static void put_safe_name(struct output *output, struct text name, size_t limit) {
+    bool in_location = false;
+    size_t written = 0;
+    for (size_t at = 0; at < name.length;) {
+        if (written + LONGEST_ESCAPE + CUT_MARK_LENGTH > limit) {
+            put_format(output, "...#%08x", checksum_add(CHECKSUM_OF_NOTHING, name.start, name.length));
+            return;
+        }
+        if (needs_backslash(name, at, &in_location)) {
+            put_char(output, '\\');
+            written++;
+        }
+        if (name.start[at] >= ' ' && name.start[at] <= '~') {
+            put_char(output, name.start[at++]);
+            written++;
+            continue;
+        }
+        const size_t length = MAX(utf8_printable_length((struct text){name.start + at, name.length - at}), 1);
+        put_printable(output, (struct text){name.start + at, length});
+        at += length;
+        written += LONGEST_ESCAPE;
+    }
+}
+
+/* Names are cut only as far as the path needs; a path too long even then loses its outer end. */
+static void put_path(struct output *output, const struct tau_rows *rows, size_t limit) {
+    enum { SHORTEST_NAME = 40 };
+    const struct profile *profile = rows->profile;
+    const size_t count = MIN(rows->path.count, limit / (SHORTEST_NAME + ARROW_LENGTH));
+    for (size_t i = count; i > 0; i--) {
+        const struct profile_node *node = &profile->nodes.items[rows->path.items[i - 1]];
+        const struct text name =
+            node->parent == NONE ? text_of(TAU_ROOT_NAME) : profile_text(profile, node->name);
+        put_safe_name(output, name, MIN(NAME_LIMIT, limit / count - ARROW_LENGTH));
+        if (i > 1)
+            put_string(output, " => ");
+    }
+}
+
+bool tau_put_row_name(struct output *output, struct tau_rows *rows, const struct tau_row *row) {
+    if (!tau_rows_trace(rows, row))
+        return false;
+    put_path(output, rows, TAU_TEXT_LIMIT);
+    return true;
+}
+
+bool tau_put_event_name(struct output *output, struct tau_rows *rows, const struct tau_event_row *row) {
+    put_safe_name(output, profile_text(rows->profile, row->name), NAME_LIMIT);
+    if (row->node == NONE)
+        return true;
+    if (!tau_rows_trace_event(rows, row))
+        return false;
+    put_string(output, " : ");
+    put_path(output, rows, TAU_TEXT_LIMIT - NAME_LIMIT - ARROW_LENGTH);
+    return true;
+}
+
+void tau_put_groups(struct output *output, const struct tau_rows *rows, const struct tau_row *row) {
+    const struct profile_node *node = &rows->profile->nodes.items[row->node];
+    struct text groups =
+        node->parent == NONE ? text_of("TAU_UTILITY") : profile_text(rows->profile, node->group);
+    const bool is_phase = row->is_phase && rows->layout.paths == TAU_PATHS_PHASE;
+    if (row->is_path) {
+        put_string(output, "TAU_CALLPATH|");
+        groups =
+            groups.length == 0 && is_phase ? text_of("TAU_PHASE") : text_trim(text_split(&groups, "|"), " ");
+    }
+    /* Readers find the end of the name by counting quotes from the end of the line. */
+    for (size_t i = 0; i < MIN(groups.length, GROUP_LIMIT); i++) {
+        const char character = groups.start[i];
+        put_char(output, (char)(character == '"' || character < ' ' || character > '~' ? '_' : character));
+    }
+    if (is_phase && !row->is_path)
+        put_string(output, "|TAU_PHASE");
+}
+
+static void put_microseconds(struct output *output, uint64_t ns) {
+    put_char(output, ' ');
+    put_unsigned(output, ns / 1000);
+    if (ns % 1000 != 0)
+        put_char(output, '.');
+    for (uint64_t rest = ns % 1000; rest != 0; rest = rest % 100 * 10)
+        put_char(output, (char)('0' + rest / 100));
+}
+
+void tau_put_row_figures(struct output *output, const struct tau_row *row) {
+    put_unsigned(output, row->calls);
+    put_char(output, ' ');
+    put_unsigned(output, row->child_calls);
+    put_microseconds(output, row->self_ns);
+    put_microseconds(output, row->total_ns);
+}
+
+void tau_put_event_figures(struct output *output, const struct tau_event_row *row) {
+    const struct statistics *values = &row->values;
+    const double figures[] = {values->max, values->min, statistics_mean(values), values->sum_of_squares};
+    put_unsigned(output, values->count);
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        put_char(output, ' ');
+        put_real(output, figures[i], DIGITS);
+    }
+}
+
+const char *tau_metric_name(enum metric metric) {
+    return metric == METRIC_TIME ? "TIME" : "CPU_TIME";
+}
+
+void tau_put_xml_text(struct output *output, struct text text) {
+    static const char special[] = "&<>\"'\n";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;", "&#xa;"};
+    while (text.length > 0) {
+        const char *found = memchr(special, text.start[0], sizeof special - 1);
+        const size_t length = MAX(utf8_printable_length(text), 1);
+        if (found)
+            put_string(output, entities[found - special]);
+        else
+            put_printable(output, (struct text){text.start, length});
+        text = (struct text){text.start + length, text.length - length};
+    }
+}
+
+static void put_attribute(struct output *output, struct text name, struct text value) {
+    put_string(output, "<attribute><name>");
+    tau_put_xml_text(output, (struct text){name.start, MIN(name.length, METADATA_VALUE_LIMIT)});
+    put_string(output, "</name><value>");
+    tau_put_xml_text(output, (struct text){value.start, MIN(value.length, METADATA_VALUE_LIMIT)});
+    put_string(output, "</value></attribute>");
+}
+
+static void put_number_attribute(struct output *output, const char *name, uint64_t value) {
+    put_format(output, "<attribute><name>%s</name><value>%lu</value></attribute>", name, value);
+}
+
+/* ParaProf trusts these, so a user's metadata must not replace them. */
+static bool is_reserved(struct text name) {
+    return text_is(name, "Metric Name") || text_is(name, "Starting Timestamp") ||
+           text_is(name, "Ending Timestamp");
+}
+
+void tau_put_metadata(struct output *output, const struct tau_rows *rows, uint32_t thread) {
+    const struct profile *profile = rows->profile;
+    const struct process *process = &profile->process;
+    put_string(output, "<metadata>");
+    put_attribute(output, text_of("Metric Name"), text_of(tau_metric_name(rows->metric)));
+    for (size_t i = 0; i < profile->metadata.count; i++) {
+        const struct text name = profile_text(profile, profile->metadata.items[i].name);
+        if (!is_reserved(name))
+            put_attribute(output, name, profile_text(profile, profile->metadata.items[i].value));
+    }
+    const struct date date = date_of(process->started_ns / NS_PER_SECOND);
+    put_format(output,
+               "<attribute><name>UTC Time</name><value>%u-%02u-%02uT%02u:%02u:%02uZ</value></attribute>",
+               date.year, date.month, date.day, date.hour, date.minute, date.second);
+    put_number_attribute(output, "pid", process->pid);
+    put_number_attribute(output, "tid", profile->threads.items[thread].tid);
+    put_number_attribute(output, "Starting Timestamp", process->started_ns / 1000);
+    put_number_attribute(output, "Ending Timestamp", process->written_ns / 1000);
+    put_string(output, "</metadata>");
+}
