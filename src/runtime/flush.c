@@ -1,0 +1,24 @@
+/* PHASE_FLUSH_SECONDS: saves the profile now and then, for the endings that no handler sees. */
+#include "runtime/background.h"
+#include "runtime/feature.h"
+#include "runtime/lifecycle.h"
+#include "runtime/settings.h"
+
+static void flush(void) {
+    lifecycle_save_now(0, false);
+}
+
+static struct background_job job = {.purpose = "save the profile periodically", .work = flush};
+
+static void start_flushing(void) {
+    if (job.period_ns > 0)
+        background_start(&job);
+}
+
+static void read_period(void) {
+    job.period_ns = setting_duration("PHASE_FLUSH_SECONDS");
+    start_flushing();
+}
+
+static const struct feature flush_feature = {.start = read_period, .start_child = start_flushing};
+REGISTER(feature, flush_feature);
