@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS include/phase.h version_line REGEX "^#define PHASE_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(phase VERSION ${version} LANGUAGES C DESCRIPTION "Profiling library for Fortran simulation codes")
+
+option(PHASE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(PHASE_BUILD_MODULES "Build the Fortran modules, if there is a Fortran compiler" ON)
+option(PHASE_WERROR "Treat compiler warnings in the product's sources as errors" OFF)
+set(PHASE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+include(CheckLanguage)
+include(GNUInstallDirs)
+if(PHASE_BUILD_MODULES)
+  check_language(Fortran)
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+    set(phase_has_fortran ON)
+  endif()
+endif()
+find_package(Threads REQUIRED)
+
+# The build tree has the shape of an installed prefix, so the command finds the library the same way in both.
+set(phase_bin_dir ${PROJECT_BINARY_DIR}/bin)
+set(phase_lib_dir ${PROJECT_BINARY_DIR}/lib)
+set(phase_module_dir ${PROJECT_BINARY_DIR}/include)
+
+add_subdirectory(src)
+if(phase_has_fortran)
+  add_subdirectory(fortran_bindings)
+endif()
+
+if(PHASE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()

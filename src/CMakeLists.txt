@@ -1,0 +1,76 @@
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+
+# What it takes to compile code that includes the private headers.
+add_library(phase_private INTERFACE)
+target_include_directories(phase_private INTERFACE . ../include)
+target_compile_definitions(phase_private INTERFACE _GNU_SOURCE)
+target_compile_options(phase_private INTERFACE -fno-strict-aliasing)
+target_link_libraries(phase_private INTERFACE Threads::Threads)
+if(PHASE_SANITIZE)
+  set(sanitize -fsanitize=${PHASE_SANITIZE})
+  target_compile_options(phase_private INTERFACE ${sanitize} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_link_options(phase_private INTERFACE ${sanitize})
+endif()
+if(PHASE_SANITIZE MATCHES thread)
+  target_compile_definitions(phase_private INTERFACE PHASE_THREAD_SANITIZER)
+endif()
+
+# Hooks and entry points have fixed signatures, so unused parameters are normal here.
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
+                    -Wmissing-prototypes -Wundef -Wvla -Wno-unused-parameter -Wno-missing-field-initializers
+                    $<$<BOOL:${PHASE_WERROR}>:-Werror>)
+
+function(phase_add_part name)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${name} OBJECT ${sources})
+  target_link_libraries(${name} PRIVATE phase_private)
+endfunction()
+
+phase_add_part(phase_common base/*.c profile/*.c)
+phase_add_part(phase_runtime runtime/*.c ../fortran_bindings/*.c)
+phase_add_part(phase_analysis profile/run/*.c report/*.c instrument/*.c)
+phase_add_part(phase_cli cli/*.c)
+# The cost of a call is the product, so it must not depend on the build type of a project that includes this one.
+target_compile_options(phase_runtime PRIVATE -O2 -fno-semantic-interposition)
+target_compile_options(phase_common PRIVATE -O2)
+
+add_executable(phase_command)
+target_link_libraries(phase_command PRIVATE phase_cli phase_analysis phase_common phase_private m)
+set_target_properties(phase_command PROPERTIES OUTPUT_NAME phase RUNTIME_OUTPUT_DIRECTORY ${phase_bin_dir})
+
+set(library_objects $<TARGET_OBJECTS:phase_runtime> $<TARGET_OBJECTS:phase_common>)
+
+# nodelete: signal handlers and thread destructors point into the library even after a dlclose.
+# now: no lazy binding inside a signal handler.
+add_library(phase SHARED ${library_objects})
+target_link_options(phase PRIVATE LINKER:-z,nodelete LINKER:-z,now ${sanitize}
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(phase PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# The archive holds one object whose hidden symbols are made local, so it exports no more than the shared library.
+add_custom_command(
+  OUTPUT libphase.o
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o libphase.o ${library_objects}
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden libphase.o
+  DEPENDS phase_runtime phase_common ${library_objects}
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(phase_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/libphase.o)
+set_target_properties(phase_static PROPERTIES OUTPUT_NAME phase LINKER_LANGUAGE C)
+
+foreach(library phase phase_static)
+  target_link_libraries(${library} PRIVATE Threads::Threads)
+  if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64|arm64")
+    target_link_libraries(${library} PRIVATE m) # for <fenv.h>
+  endif()
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_options(${library} INTERFACE ${sanitize})
+  set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${phase_lib_dir}
+                        ARCHIVE_OUTPUT_DIRECTORY ${phase_lib_dir})
+  add_library(phase::${library} ALIAS ${library})
+endforeach()

@@ -1,0 +1,10 @@
+/* The part of the default report that is about memory. */
+#ifndef REPORT_MEMORY_SUMMARY_H
+#define REPORT_MEMORY_SUMMARY_H
+
+#include "profile/run/run.h"
+
+/* Prints nothing if the run has no memory records. */
+void print_memory_summary(const struct run *run);
+
+#endif

@@ -1,0 +1,67 @@
+#include "report/units.h"
+
+#include "base/compiler.h"
+#include "profile/records.h"
+
+#include <stdio.h>
+
+static struct label three_digits(double value, const char *unit) {
+    struct label label;
+    const double size = value < 0 ? -value : value;
+    snprintf(label.text, sizeof label.text, "%.*f %s", size < 9.995 ? 2 : size < 99.95 ? 1 : 0, value, unit);
+    return label;
+}
+
+struct label duration(double ns) {
+    static const struct {
+        const char *name;
+        double ns;
+    } units[] = {{"us", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"min", 60e9}, {"h", 3600e9}};
+    const double size = ns < 0 ? -ns : ns;
+    if (size < 999.5) {
+        struct label label;
+        snprintf(label.text, sizeof label.text, "%.0f ns", ns);
+        return label;
+    }
+    size_t unit = 0;
+    while (unit + 1 < COUNT_OF(units) && size / units[unit].ns >= 999.5)
+        unit++;
+    return three_digits(ns / units[unit].ns, units[unit].name);
+}
+
+struct label byte_size(uint64_t bytes) {
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    struct label label = {"n/a"};
+    if (bytes < 1024)
+        snprintf(label.text, sizeof label.text, "%lu B", bytes);
+    if (bytes < 1024 || bytes == UNAVAILABLE)
+        return label;
+    double value = (double)bytes / 1024;
+    size_t unit = 0;
+    for (; value >= 1023.5; unit++)
+        value /= 1024;
+    return three_digits(value, units[unit]);
+}
+
+struct label count_of(uint64_t count) {
+    char digits[24];
+    const int length = snprintf(digits, sizeof digits, "%lu", count);
+    struct label label = {{0}};
+    for (int from = 0, to = 0; from < length; from++) {
+        if (from > 0 && (length - from) % 3 == 0)
+            label.text[to++] = ',';
+        label.text[to++] = digits[from];
+    }
+    return label;
+}
+
+struct label plural(uint64_t count, const char *noun) {
+    struct label label;
+    snprintf(label.text, sizeof label.text, "%.26s %.19s%s", count_of(count).text, noun,
+             count == 1 ? "" : "s");
+    return label;
+}
+
+double percent_of(double part, double whole) {
+    return whole > 0 ? 100 * part / whole : 0;
+}
