@@ -21,13 +21,20 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 add_subdirectory(bench)
 
-# One test for each class in AREA/test_*.py, named AREA.Class and labelled AREA.
+# One test for each class in AREA/test_*.py, named AREA.Class and labelled AREA. A class line that ends in
+# "# ctest: plain" does not apply under sanitizers, and one with "# ctest: gfortran" not to other compilers.
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
 foreach(module IN LISTS modules)
   cmake_path(GET module PARENT_PATH area)
   cmake_path(GET module STEM stem)
   file(STRINGS ${module} classes REGEX "^class [A-Za-z0-9]+\\([A-Za-z.]*Case\\):")
+  if(PHASE_SANITIZE)
+    list(FILTER classes EXCLUDE REGEX "# ctest:.*plain")
+  endif()
+  if(NOT CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+    list(FILTER classes EXCLUDE REGEX "# ctest:.*gfortran")
+  endif()
   list(TRANSFORM classes REPLACE "^class ([A-Za-z0-9]+).*" "\\1")
   list(FILTER classes EXCLUDE REGEX "Case$")
   foreach(class IN LISTS classes)
