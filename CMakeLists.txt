@@ -25,9 +25,12 @@ endif()
 find_package(Threads REQUIRED)
 
 # The build tree has the shape of an installed prefix, so the command finds the library the same way in both.
+file(RELATIVE_PATH phase_bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH phase_bin_to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set(phase_bin_dir ${PROJECT_BINARY_DIR}/bin)
-set(phase_lib_dir ${PROJECT_BINARY_DIR}/lib)
-set(phase_module_dir ${PROJECT_BINARY_DIR}/include)
+cmake_path(SET phase_lib_dir NORMALIZE ${phase_bin_dir}/${phase_bin_to_lib})
+cmake_path(SET phase_module_dir NORMALIZE ${phase_bin_dir}/${phase_bin_to_include})
+file(MAKE_DIRECTORY ${phase_lib_dir} ${phase_module_dir})
 
 add_subdirectory(src)
 if(phase_has_fortran)

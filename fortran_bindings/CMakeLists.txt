@@ -6,7 +6,6 @@ if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
   target_compile_options(phase_modules PRIVATE -std=f2018 -Wall -Wextra -pedantic $<$<BOOL:${PHASE_WERROR}>:-Werror>)
 endif()
 
-file(MAKE_DIRECTORY ${phase_module_dir})
 foreach(library phase phase_static)
   add_dependencies(${library} phase_modules)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${phase_module_dir}>)

@@ -32,8 +32,11 @@ endfunction()
 
 phase_add_part(phase_common base/*.c profile/*.c)
 phase_add_part(phase_runtime runtime/*.c ../fortran_bindings/*.c)
-phase_add_part(phase_analysis profile/run/*.c report/*.c instrument/*.c)
+phase_add_part(phase_analysis profile/run/*.c report/*.c report/*/*.c instrument/*.c)
 phase_add_part(phase_cli cli/*.c)
+include(report/html/embed.cmake OPTIONAL)
+target_compile_definitions(phase_cli PRIVATE PHASE_BIN_TO_LIB="${phase_bin_to_lib}"
+                           PHASE_BIN_TO_INCLUDE="${phase_bin_to_include}")
 # The cost of a call is the product, so it must not depend on the build type of a project that includes this one.
 target_compile_options(phase_runtime PRIVATE -O2 -fno-semantic-interposition)
 target_compile_options(phase_common PRIVATE -O2)
