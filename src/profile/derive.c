@@ -3,6 +3,10 @@
 bool derive_self(const struct profile *profile, enum metric metric, figure_vec *self_ns) {
     if (!VEC_RESIZE(*self_ns, profile->nodes.count))
         return false;
+    if (metric == METRIC_TIME && profile->stated_self_ns.count > 0) {
+        memcpy(self_ns->items, profile->stated_self_ns.items, self_ns->count * sizeof *self_ns->items);
+        return true;
+    }
     for (size_t i = 0; i < profile->nodes.count; i++) {
         const struct profile_node *node = &profile->nodes.items[i];
         self_ns->items[i] = node_total(node, metric);

@@ -14,7 +14,7 @@ static inline uint64_t node_total(const struct profile_node *node, enum metric m
     return metric == METRIC_TIME ? node->total_ns : node->cpu_ns;
 }
 
-/* Each node's total less that of its children. */
+/* Each node's total less that of its children, unless the profile states it. */
 bool derive_self(const struct profile *profile, enum metric metric, figure_vec *self_ns);
 
 /* For each node, its nearest ancestor of the same name, or NONE. Totals by name add up only the nodes that

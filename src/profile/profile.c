@@ -42,6 +42,7 @@ void profile_clear(struct profile *profile) {
         profile_records(profile, type)->count = 0;
     profile->process = (struct process){0};
     profile->names.count = 0;
+    profile->stated_self_ns.count = 0;
     arena_clear(&profile->storage);
 }
 
@@ -50,5 +51,6 @@ void profile_free(struct profile *profile) {
     for (size_t i = 0; (type = record_type_at(i)); i++)
         vec_free(profile_records(profile, type));
     VEC_FREE(profile->names);
+    VEC_FREE(profile->stated_self_ns);
     arena_free(&profile->storage);
 }

@@ -24,7 +24,15 @@ enum ending {
     ENDING_STRICT,  /* PHASE_STRICT ended it */
 };
 
-enum { PROCESS_HAS_CPU_TIME = 1 };
+enum process_flag {
+    PROCESS_HAS_CPU_TIME = 1,
+    /* The others describe what was read from TAU's files. */
+    PROCESS_FROM_TAU = 2,      /* no shortest or longest calls, violations, addresses or cost of measuring */
+    PROCESS_NO_CALLERS = 4,    /* every region is a child of the root, whoever called it */
+    PROCESS_PHASE_PARENTS = 8, /* a node's parent is the phase around it; timers between them are unknown */
+    PROCESS_OVERLAPS =
+        16, /* a node's total is not its self time plus its children's totals: use stated_self_ns */
+};
 
 struct process {
     uint32_t rank;
@@ -47,9 +55,11 @@ enum node_flag {
     NODE_FOLDED = 8,    /* past the depth limit: stands for all deeper frames of its region, self time only */
     NODE_UNTIMED = 16,  /* past the node limit: calls only, and the time stayed with the caller */
     NODE_THROTTLED = 32, /* later calls were counted but not timed */
+    NODE_POOLED = 64, /* from TAU's cut paths: its children also cover the region's calls in other places */
 };
 
-/* A parent comes before its children, whose times add up to at most its own. */
+/* A parent comes before its children, whose times add up to at most its own, unless PROCESS_OVERLAPS is set.
+ */
 struct profile_node {
     uint32_t parent; /* NONE for the root of a thread */
     uint32_t name;
@@ -105,6 +115,7 @@ struct profile {
     VEC(const struct name *) names; /* equal texts may stand twice, but not as names of nodes */
     VEC(struct module) modules;
     VEC(struct profile_node) nodes;
+    VEC(uint64_t) stated_self_ns; /* by node, for a profile read from TAU's files; else empty */
     VEC(struct profile_thread) threads;
     VEC(struct event) events;
     VEC(struct violation) violations;

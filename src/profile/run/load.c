@@ -44,7 +44,8 @@ static bool list_files(struct loader *loader) {
         struct text name = text_of(entry->d_name);
         uint64_t rank;
         if (text_is(text_split(&name, "."), "phase") && text_to_number(text_split(&name, "."), 10, &rank) &&
-            rank <= INT32_MAX && text_is(name, "prof"))
+            rank <= INT32_MAX && text_is(name, "prof") &&
+            selection_has(&loader->source->ranks, (uint32_t)rank))
             VEC_PUSH(loader->files, {.rank = (uint32_t)rank});
     }
     closedir(directory);

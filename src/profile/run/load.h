@@ -3,10 +3,13 @@
 #define PROFILE_RUN_LOAD_H
 
 #include "profile/run/run.h"
+#include "profile/run/selection.h"
 
 struct run_source {
     const char *directory;
-    uint64_t not_before_ns; /* ranks that were written earlier than this (since 1970) do not count */
+    uint64_t not_before_ns;   /* ranks that were written earlier than this (since 1970) do not count */
+    struct selection ranks;   /* the others are not read */
+    struct selection threads; /* by their number within each rank */
     /* If given, sees each rank right after it was merged, in order of rank. */
     void (*visit)(const struct run *run, const struct merged_rank *rank, void *context);
     void *context;
