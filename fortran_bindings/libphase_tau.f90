@@ -1,8 +1,9 @@
 ! Checked interfaces for TAU's routines, which also link with no USE at all.
 !
 ! A routine with integer arguments is generic, so that default INTEGER may have
-! 4 or 8 bytes. Its two specific names, tau_x and tau_x_, become the linker
-! symbols tau_x_ and tau_x__: two spellings of one function that takes both.
+! 4 or 8 bytes. Its two forms have the linker symbols tau_x_ and tau_x__: two
+! spellings of one function that takes both. A form with a string cannot be
+! BIND(C), so it gets its symbol from its own name, tau_x or tau_x_.
 module libphase_tau
   use, intrinsic :: iso_c_binding, only: c_double, c_int32_t, c_int64_t
   implicit none
@@ -24,14 +25,15 @@ module libphase_tau
   public :: tau_disable_group_name, tau_db_dump_prefix, tau_profile_snapshot
   public :: tau_dynamic_timer_start, tau_dynamic_timer_stop, tau_dynamic_phase_start
   public :: tau_dynamic_phase_stop, tau_metadata, tau_profile_exit, tau_profile_start
-  public :: tau_profile_stop, tau_phase_start, tau_phase_stop, tau_profile_timer
-  public :: tau_phase_create_static, tau_profile_timer_dynamic, tau_phase_create_dynamic
-  public :: tau_register_event, tau_register_context_event, tau_profile_timer_group
-  public :: tau_profile_dynamic_iter, tau_phase_dynamic_iter, tau_event, tau_context_event
+  public :: tau_profile_stop, tau_phase_start, tau_phase_stop, tau_event, tau_context_event
   public :: tau_profile_set_node, tau_profile_set_context, tau_enable_group, tau_disable_group
   public :: tau_set_interrupt_interval, tau_memdbg_protect_above, tau_memdbg_protect_below
-  public :: tau_memdbg_protect_free, tau_profile_snapshot_1l, tau_profile_param_1l
-  public :: tau_trace_sendmsg, tau_trace_recvmsg, tau_trace_sendmessage, tau_trace_recvmessage
+  public :: tau_memdbg_protect_free, tau_trace_sendmsg, tau_trace_recvmsg, tau_trace_sendmessage
+  public :: tau_trace_recvmessage, tau_profile_timer, tau_phase_create_static
+  public :: tau_profile_timer_dynamic, tau_phase_create_dynamic, tau_register_event
+  public :: tau_register_context_event, tau_profile_timer_group, tau_profile_dynamic_iter
+  public :: tau_phase_dynamic_iter, tau_profile_snapshot_1l, tau_profile_param_1l, tau_alloc
+  public :: tau_dealloc
 
   abstract interface
     subroutine no_arguments()
@@ -46,6 +48,8 @@ module libphase_tau
     subroutine counted(unused, name)
       implicit none
       type(*), intent(in) :: unused(*)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: unused
+      !DIR$ IGNORE_TKR unused
       character(len=*), intent(in) :: name
     end subroutine counted
 
@@ -59,24 +63,55 @@ module libphase_tau
       character(len=*), intent(in), optional :: message
     end subroutine optional_message
 
-    subroutine by_handle_i4(handle)
+    subroutine by_handle_i4(handle) bind(c)
       import :: c_int32_t
       implicit none
       integer(c_int32_t), intent(in) :: handle(2)
     end subroutine by_handle_i4
 
-    subroutine by_handle_i8(handle)
+    subroutine by_handle_i8(handle) bind(c)
       import :: c_int64_t
       implicit none
       integer(c_int64_t), intent(in) :: handle(2)
     end subroutine by_handle_i8
 
-    subroutine create_i4(handle, name)
+    subroutine event_i4(handle, value) bind(c)
+      import :: c_double, c_int32_t
+      implicit none
+      integer(c_int32_t), intent(in) :: handle(2)
+      real(c_double), intent(in) :: value
+    end subroutine event_i4
+
+    subroutine event_i8(handle, value) bind(c)
+      import :: c_double, c_int64_t
+      implicit none
+      integer(c_int64_t), intent(in) :: handle(2)
+      real(c_double), intent(in) :: value
+    end subroutine event_i8
+
+    subroutine number_i4(number) bind(c)
       import :: c_int32_t
       implicit none
-      integer(c_int32_t), intent(inout) :: handle(2)
-      character(len=*), intent(in) :: name
-    end subroutine create_i4
+      integer(c_int32_t), intent(in) :: number
+    end subroutine number_i4
+
+    subroutine number_i8(number) bind(c)
+      import :: c_int64_t
+      implicit none
+      integer(c_int64_t), intent(in) :: number
+    end subroutine number_i8
+
+    subroutine message_i4(tag, peer, bytes) bind(c)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(in) :: tag, peer, bytes
+    end subroutine message_i4
+
+    subroutine message_i8(tag, peer, bytes) bind(c)
+      import :: c_int64_t
+      implicit none
+      integer(c_int64_t), intent(in) :: tag, peer, bytes
+    end subroutine message_i8
 
     subroutine create_i8(handle, name)
       import :: c_int64_t
@@ -84,14 +119,6 @@ module libphase_tau
       integer(c_int64_t), intent(inout) :: handle(2)
       character(len=*), intent(in) :: name
     end subroutine create_i8
-
-    subroutine create_masked_i4(handle, name, number)
-      import :: c_int32_t
-      implicit none
-      integer(c_int32_t), intent(inout) :: handle(2)
-      character(len=*), intent(in) :: name
-      integer(c_int32_t), intent(in) :: number
-    end subroutine create_masked_i4
 
     subroutine create_masked_i8(handle, name, number)
       import :: c_int64_t
@@ -101,14 +128,6 @@ module libphase_tau
       integer(c_int64_t), intent(in) :: number
     end subroutine create_masked_i8
 
-    subroutine create_numbered_i4(number, handle, name)
-      import :: c_int32_t
-      implicit none
-      integer(c_int32_t), intent(in) :: number
-      integer(c_int32_t), intent(inout) :: handle(2)
-      character(len=*), intent(in) :: name
-    end subroutine create_numbered_i4
-
     subroutine create_numbered_i8(number, handle, name)
       import :: c_int64_t
       implicit none
@@ -117,39 +136,6 @@ module libphase_tau
       character(len=*), intent(in) :: name
     end subroutine create_numbered_i8
 
-    subroutine event_i4(handle, value)
-      import :: c_double, c_int32_t
-      implicit none
-      integer(c_int32_t), intent(in) :: handle(2)
-      real(c_double), intent(in) :: value
-    end subroutine event_i4
-
-    subroutine event_i8(handle, value)
-      import :: c_double, c_int64_t
-      implicit none
-      integer(c_int64_t), intent(in) :: handle(2)
-      real(c_double), intent(in) :: value
-    end subroutine event_i8
-
-    subroutine number_i4(number)
-      import :: c_int32_t
-      implicit none
-      integer(c_int32_t), intent(in) :: number
-    end subroutine number_i4
-
-    subroutine number_i8(number)
-      import :: c_int64_t
-      implicit none
-      integer(c_int64_t), intent(in) :: number
-    end subroutine number_i8
-
-    subroutine name_and_number_i4(name, number)
-      import :: c_int32_t
-      implicit none
-      character(len=*), intent(in) :: name
-      integer(c_int32_t), intent(in) :: number
-    end subroutine name_and_number_i4
-
     subroutine name_and_number_i8(name, number)
       import :: c_int64_t
       implicit none
@@ -157,17 +143,25 @@ module libphase_tau
       integer(c_int64_t), intent(in) :: number
     end subroutine name_and_number_i8
 
-    subroutine message_i4(tag, peer, bytes)
-      import :: c_int32_t
-      implicit none
-      integer(c_int32_t), intent(in) :: tag, peer, bytes
-    end subroutine message_i4
-
-    subroutine message_i8(tag, peer, bytes)
+    subroutine allocated_i8(array, line, bytes, name)
       import :: c_int64_t
       implicit none
-      integer(c_int64_t), intent(in) :: tag, peer, bytes
-    end subroutine message_i8
+      type(*), intent(in) :: array(*)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: array
+      !DIR$ IGNORE_TKR array
+      integer(c_int64_t), intent(in) :: line, bytes
+      character(len=*), intent(in) :: name
+    end subroutine allocated_i8
+
+    subroutine freed_i8(array, line, name)
+      import :: c_int64_t
+      implicit none
+      type(*), intent(in) :: array(*)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: array
+      !DIR$ IGNORE_TKR array
+      integer(c_int64_t), intent(in) :: line
+      character(len=*), intent(in) :: name
+    end subroutine freed_i8
   end interface
 
   procedure(no_arguments) :: tau_profile_init, tau_register_thread, tau_enable_instrumentation
@@ -185,127 +179,251 @@ module libphase_tau
   procedure(no_arguments) :: tau_online_dump, tau_track_mpi_t, tau_enable_tracking_mpi_t
   procedure(no_arguments) :: tau_disable_tracking_mpi_t
   procedure(by_name) :: tau_start, tau_stop, tau_static_timer_start, tau_static_timer_stop
-  procedure(by_name) :: tau_pure_start, tau_pure_stop, tau_static_phase_start
-  procedure(by_name) :: tau_static_phase_stop, tau_enable_group_name, tau_disable_group_name
-  procedure(by_name) :: tau_db_dump_prefix, tau_profile_snapshot
+  procedure(by_name) :: tau_pure_start, tau_pure_stop, tau_static_phase_start, tau_static_phase_stop
+  procedure(by_name) :: tau_enable_group_name, tau_disable_group_name, tau_db_dump_prefix
+  procedure(by_name) :: tau_profile_snapshot
   procedure(counted) :: tau_dynamic_timer_start, tau_dynamic_timer_stop, tau_dynamic_phase_start
   procedure(counted) :: tau_dynamic_phase_stop
   procedure(name_and_value) :: tau_metadata
   procedure(optional_message) :: tau_profile_exit
 
-  procedure(by_handle_i4) :: tau_profile_start, tau_profile_stop, tau_phase_start, tau_phase_stop
-  procedure(by_handle_i8) :: tau_profile_start_, tau_profile_stop_, tau_phase_start_
-  procedure(by_handle_i8) :: tau_phase_stop_
-  procedure(create_i4) :: tau_profile_timer, tau_phase_create_static, tau_profile_timer_dynamic
-  procedure(create_i4) :: tau_phase_create_dynamic, tau_register_event, tau_register_context_event
+  procedure(by_handle_i4), bind(c, name='tau_profile_start_') :: profile_start_i4
+  procedure(by_handle_i8), bind(c, name='tau_profile_start__') :: profile_start_i8
+  procedure(by_handle_i4), bind(c, name='tau_profile_stop_') :: profile_stop_i4
+  procedure(by_handle_i8), bind(c, name='tau_profile_stop__') :: profile_stop_i8
+  procedure(by_handle_i4), bind(c, name='tau_phase_start_') :: phase_start_i4
+  procedure(by_handle_i8), bind(c, name='tau_phase_start__') :: phase_start_i8
+  procedure(by_handle_i4), bind(c, name='tau_phase_stop_') :: phase_stop_i4
+  procedure(by_handle_i8), bind(c, name='tau_phase_stop__') :: phase_stop_i8
+  procedure(event_i4), bind(c, name='tau_event_') :: plain_event_i4
+  procedure(event_i8), bind(c, name='tau_event__') :: plain_event_i8
+  procedure(event_i4), bind(c, name='tau_context_event_') :: context_event_i4
+  procedure(event_i8), bind(c, name='tau_context_event__') :: context_event_i8
+  procedure(number_i4), bind(c, name='tau_profile_set_node_') :: profile_set_node_i4
+  procedure(number_i8), bind(c, name='tau_profile_set_node__') :: profile_set_node_i8
+  procedure(number_i4), bind(c, name='tau_profile_set_context_') :: profile_set_context_i4
+  procedure(number_i8), bind(c, name='tau_profile_set_context__') :: profile_set_context_i8
+  procedure(number_i4), bind(c, name='tau_enable_group_') :: enable_group_i4
+  procedure(number_i8), bind(c, name='tau_enable_group__') :: enable_group_i8
+  procedure(number_i4), bind(c, name='tau_disable_group_') :: disable_group_i4
+  procedure(number_i8), bind(c, name='tau_disable_group__') :: disable_group_i8
+  procedure(number_i4), bind(c, name='tau_set_interrupt_interval_') :: set_interrupt_interval_i4
+  procedure(number_i8), bind(c, name='tau_set_interrupt_interval__') :: set_interrupt_interval_i8
+  procedure(number_i4), bind(c, name='tau_memdbg_protect_above_') :: memdbg_protect_above_i4
+  procedure(number_i8), bind(c, name='tau_memdbg_protect_above__') :: memdbg_protect_above_i8
+  procedure(number_i4), bind(c, name='tau_memdbg_protect_below_') :: memdbg_protect_below_i4
+  procedure(number_i8), bind(c, name='tau_memdbg_protect_below__') :: memdbg_protect_below_i8
+  procedure(number_i4), bind(c, name='tau_memdbg_protect_free_') :: memdbg_protect_free_i4
+  procedure(number_i8), bind(c, name='tau_memdbg_protect_free__') :: memdbg_protect_free_i8
+  procedure(message_i4), bind(c, name='tau_trace_sendmsg_') :: trace_sendmsg_i4
+  procedure(message_i8), bind(c, name='tau_trace_sendmsg__') :: trace_sendmsg_i8
+  procedure(message_i4), bind(c, name='tau_trace_recvmsg_') :: trace_recvmsg_i4
+  procedure(message_i8), bind(c, name='tau_trace_recvmsg__') :: trace_recvmsg_i8
+  procedure(message_i4), bind(c, name='tau_trace_sendmessage_') :: trace_sendmessage_i4
+  procedure(message_i8), bind(c, name='tau_trace_sendmessage__') :: trace_sendmessage_i8
+  procedure(message_i4), bind(c, name='tau_trace_recvmessage_') :: trace_recvmessage_i4
+  procedure(message_i8), bind(c, name='tau_trace_recvmessage__') :: trace_recvmessage_i8
+
   procedure(create_i8) :: tau_profile_timer_, tau_phase_create_static_, tau_profile_timer_dynamic_
   procedure(create_i8) :: tau_phase_create_dynamic_, tau_register_event_
   procedure(create_i8) :: tau_register_context_event_
-  procedure(create_masked_i4) :: tau_profile_timer_group
   procedure(create_masked_i8) :: tau_profile_timer_group_
-  procedure(create_numbered_i4) :: tau_profile_dynamic_iter, tau_phase_dynamic_iter
   procedure(create_numbered_i8) :: tau_profile_dynamic_iter_, tau_phase_dynamic_iter_
-  procedure(event_i4) :: tau_event, tau_context_event
-  procedure(event_i8) :: tau_event_, tau_context_event_
-  procedure(number_i4) :: tau_profile_set_node, tau_profile_set_context, tau_enable_group
-  procedure(number_i4) :: tau_disable_group, tau_set_interrupt_interval, tau_memdbg_protect_above
-  procedure(number_i4) :: tau_memdbg_protect_below, tau_memdbg_protect_free
-  procedure(number_i8) :: tau_profile_set_node_, tau_profile_set_context_, tau_enable_group_
-  procedure(number_i8) :: tau_disable_group_, tau_set_interrupt_interval_
-  procedure(number_i8) :: tau_memdbg_protect_above_, tau_memdbg_protect_below_
-  procedure(number_i8) :: tau_memdbg_protect_free_
-  procedure(name_and_number_i4) :: tau_profile_snapshot_1l, tau_profile_param_1l
   procedure(name_and_number_i8) :: tau_profile_snapshot_1l_, tau_profile_param_1l_
-  procedure(message_i4) :: tau_trace_sendmsg, tau_trace_recvmsg, tau_trace_sendmessage
-  procedure(message_i4) :: tau_trace_recvmessage
-  procedure(message_i8) :: tau_trace_sendmsg_, tau_trace_recvmsg_, tau_trace_sendmessage_
-  procedure(message_i8) :: tau_trace_recvmessage_
+  procedure(allocated_i8) :: tau_alloc_
+  procedure(freed_i8) :: tau_dealloc_
 
   interface tau_profile_start
-    procedure :: tau_profile_start, tau_profile_start_
+    procedure :: profile_start_i4, profile_start_i8
   end interface tau_profile_start
   interface tau_profile_stop
-    procedure :: tau_profile_stop, tau_profile_stop_
+    procedure :: profile_stop_i4, profile_stop_i8
   end interface tau_profile_stop
   interface tau_phase_start
-    procedure :: tau_phase_start, tau_phase_start_
+    procedure :: phase_start_i4, phase_start_i8
   end interface tau_phase_start
   interface tau_phase_stop
-    procedure :: tau_phase_stop, tau_phase_stop_
+    procedure :: phase_stop_i4, phase_stop_i8
   end interface tau_phase_stop
-  interface tau_profile_timer
-    procedure :: tau_profile_timer, tau_profile_timer_
-  end interface tau_profile_timer
-  interface tau_phase_create_static
-    procedure :: tau_phase_create_static, tau_phase_create_static_
-  end interface tau_phase_create_static
-  interface tau_profile_timer_dynamic
-    procedure :: tau_profile_timer_dynamic, tau_profile_timer_dynamic_
-  end interface tau_profile_timer_dynamic
-  interface tau_phase_create_dynamic
-    procedure :: tau_phase_create_dynamic, tau_phase_create_dynamic_
-  end interface tau_phase_create_dynamic
-  interface tau_register_event
-    procedure :: tau_register_event, tau_register_event_
-  end interface tau_register_event
-  interface tau_register_context_event
-    procedure :: tau_register_context_event, tau_register_context_event_
-  end interface tau_register_context_event
-  interface tau_profile_timer_group
-    procedure :: tau_profile_timer_group, tau_profile_timer_group_
-  end interface tau_profile_timer_group
-  interface tau_profile_dynamic_iter
-    procedure :: tau_profile_dynamic_iter, tau_profile_dynamic_iter_
-  end interface tau_profile_dynamic_iter
-  interface tau_phase_dynamic_iter
-    procedure :: tau_phase_dynamic_iter, tau_phase_dynamic_iter_
-  end interface tau_phase_dynamic_iter
   interface tau_event
-    procedure :: tau_event, tau_event_
+    procedure :: plain_event_i4, plain_event_i8
   end interface tau_event
   interface tau_context_event
-    procedure :: tau_context_event, tau_context_event_
+    procedure :: context_event_i4, context_event_i8
   end interface tau_context_event
   interface tau_profile_set_node
-    procedure :: tau_profile_set_node, tau_profile_set_node_
+    procedure :: profile_set_node_i4, profile_set_node_i8
   end interface tau_profile_set_node
   interface tau_profile_set_context
-    procedure :: tau_profile_set_context, tau_profile_set_context_
+    procedure :: profile_set_context_i4, profile_set_context_i8
   end interface tau_profile_set_context
   interface tau_enable_group
-    procedure :: tau_enable_group, tau_enable_group_
+    procedure :: enable_group_i4, enable_group_i8
   end interface tau_enable_group
   interface tau_disable_group
-    procedure :: tau_disable_group, tau_disable_group_
+    procedure :: disable_group_i4, disable_group_i8
   end interface tau_disable_group
   interface tau_set_interrupt_interval
-    procedure :: tau_set_interrupt_interval, tau_set_interrupt_interval_
+    procedure :: set_interrupt_interval_i4, set_interrupt_interval_i8
   end interface tau_set_interrupt_interval
   interface tau_memdbg_protect_above
-    procedure :: tau_memdbg_protect_above, tau_memdbg_protect_above_
+    procedure :: memdbg_protect_above_i4, memdbg_protect_above_i8
   end interface tau_memdbg_protect_above
   interface tau_memdbg_protect_below
-    procedure :: tau_memdbg_protect_below, tau_memdbg_protect_below_
+    procedure :: memdbg_protect_below_i4, memdbg_protect_below_i8
   end interface tau_memdbg_protect_below
   interface tau_memdbg_protect_free
-    procedure :: tau_memdbg_protect_free, tau_memdbg_protect_free_
+    procedure :: memdbg_protect_free_i4, memdbg_protect_free_i8
   end interface tau_memdbg_protect_free
-  interface tau_profile_snapshot_1l
-    procedure :: tau_profile_snapshot_1l, tau_profile_snapshot_1l_
-  end interface tau_profile_snapshot_1l
-  interface tau_profile_param_1l
-    procedure :: tau_profile_param_1l, tau_profile_param_1l_
-  end interface tau_profile_param_1l
   interface tau_trace_sendmsg
-    procedure :: tau_trace_sendmsg, tau_trace_sendmsg_
+    procedure :: trace_sendmsg_i4, trace_sendmsg_i8
   end interface tau_trace_sendmsg
   interface tau_trace_recvmsg
-    procedure :: tau_trace_recvmsg, tau_trace_recvmsg_
+    procedure :: trace_recvmsg_i4, trace_recvmsg_i8
   end interface tau_trace_recvmsg
   interface tau_trace_sendmessage
-    procedure :: tau_trace_sendmessage, tau_trace_sendmessage_
+    procedure :: trace_sendmessage_i4, trace_sendmessage_i8
   end interface tau_trace_sendmessage
   interface tau_trace_recvmessage
-    procedure :: tau_trace_recvmessage, tau_trace_recvmessage_
+    procedure :: trace_recvmessage_i4, trace_recvmessage_i8
   end interface tau_trace_recvmessage
+
+  interface tau_profile_timer
+    subroutine tau_profile_timer(handle, name)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(inout) :: handle(2)
+      character(len=*), intent(in) :: name
+    end subroutine tau_profile_timer
+    procedure :: tau_profile_timer_
+  end interface tau_profile_timer
+
+  interface tau_phase_create_static
+    subroutine tau_phase_create_static(handle, name)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(inout) :: handle(2)
+      character(len=*), intent(in) :: name
+    end subroutine tau_phase_create_static
+    procedure :: tau_phase_create_static_
+  end interface tau_phase_create_static
+
+  interface tau_profile_timer_dynamic
+    subroutine tau_profile_timer_dynamic(handle, name)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(inout) :: handle(2)
+      character(len=*), intent(in) :: name
+    end subroutine tau_profile_timer_dynamic
+    procedure :: tau_profile_timer_dynamic_
+  end interface tau_profile_timer_dynamic
+
+  interface tau_phase_create_dynamic
+    subroutine tau_phase_create_dynamic(handle, name)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(inout) :: handle(2)
+      character(len=*), intent(in) :: name
+    end subroutine tau_phase_create_dynamic
+    procedure :: tau_phase_create_dynamic_
+  end interface tau_phase_create_dynamic
+
+  interface tau_register_event
+    subroutine tau_register_event(handle, name)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(inout) :: handle(2)
+      character(len=*), intent(in) :: name
+    end subroutine tau_register_event
+    procedure :: tau_register_event_
+  end interface tau_register_event
+
+  interface tau_register_context_event
+    subroutine tau_register_context_event(handle, name)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(inout) :: handle(2)
+      character(len=*), intent(in) :: name
+    end subroutine tau_register_context_event
+    procedure :: tau_register_context_event_
+  end interface tau_register_context_event
+
+  interface tau_profile_timer_group
+    subroutine tau_profile_timer_group(handle, name, number)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(inout) :: handle(2)
+      character(len=*), intent(in) :: name
+      integer(c_int32_t), intent(in) :: number
+    end subroutine tau_profile_timer_group
+    procedure :: tau_profile_timer_group_
+  end interface tau_profile_timer_group
+
+  interface tau_profile_dynamic_iter
+    subroutine tau_profile_dynamic_iter(number, handle, name)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(in) :: number
+      integer(c_int32_t), intent(inout) :: handle(2)
+      character(len=*), intent(in) :: name
+    end subroutine tau_profile_dynamic_iter
+    procedure :: tau_profile_dynamic_iter_
+  end interface tau_profile_dynamic_iter
+
+  interface tau_phase_dynamic_iter
+    subroutine tau_phase_dynamic_iter(number, handle, name)
+      import :: c_int32_t
+      implicit none
+      integer(c_int32_t), intent(in) :: number
+      integer(c_int32_t), intent(inout) :: handle(2)
+      character(len=*), intent(in) :: name
+    end subroutine tau_phase_dynamic_iter
+    procedure :: tau_phase_dynamic_iter_
+  end interface tau_phase_dynamic_iter
+
+  interface tau_profile_snapshot_1l
+    subroutine tau_profile_snapshot_1l(name, number)
+      import :: c_int32_t
+      implicit none
+      character(len=*), intent(in) :: name
+      integer(c_int32_t), intent(in) :: number
+    end subroutine tau_profile_snapshot_1l
+    procedure :: tau_profile_snapshot_1l_
+  end interface tau_profile_snapshot_1l
+
+  interface tau_profile_param_1l
+    subroutine tau_profile_param_1l(name, number)
+      import :: c_int32_t
+      implicit none
+      character(len=*), intent(in) :: name
+      integer(c_int32_t), intent(in) :: number
+    end subroutine tau_profile_param_1l
+    procedure :: tau_profile_param_1l_
+  end interface tau_profile_param_1l
+
+  interface tau_alloc
+    subroutine tau_alloc(array, line, bytes, name)
+      import :: c_int32_t
+      implicit none
+      type(*), intent(in) :: array(*)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: array
+      !DIR$ IGNORE_TKR array
+      integer(c_int32_t), intent(in) :: line, bytes
+      character(len=*), intent(in) :: name
+    end subroutine tau_alloc
+    procedure :: tau_alloc_
+  end interface tau_alloc
+
+  interface tau_dealloc
+    subroutine tau_dealloc(array, line, name)
+      import :: c_int32_t
+      implicit none
+      type(*), intent(in) :: array(*)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: array
+      !DIR$ IGNORE_TKR array
+      integer(c_int32_t), intent(in) :: line
+      character(len=*), intent(in) :: name
+    end subroutine tau_dealloc
+    procedure :: tau_dealloc_
+  end interface tau_dealloc
 end module libphase_tau
