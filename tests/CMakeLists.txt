@@ -4,7 +4,7 @@ find_program(PHASE_PYTHON python3 HINTS /usr/bin REQUIRED DOC "Runs the end-to-e
 if(PHASE_SANITIZE)
   set(sanitize_flags -fsanitize=${PHASE_SANITIZE})
 endif()
-find_path(GPTL_INCLUDE_DIR gptl.h)
+find_path(GPTL_INCLUDE_DIR gptl.inc)
 find_library(GPTL_LIBRARY gptl)
 find_library(GPTL_FORTRAN_LIBRARY gptlf)
 configure_file(support/build.ini.in ${PROJECT_BINARY_DIR}/tests/build.ini @ONLY)
