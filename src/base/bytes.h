@@ -49,11 +49,12 @@ ALWAYS_INLINE bool all_zero(bytes16 value) {
 
 /* False for length 0, which lets an empty text stand for "matches nothing". */
 ALWAYS_INLINE bool nonempty_bytes_equal(const char *a, const char *b, size_t length) {
-    if (LIKELY(length >= 16)) {
-        bytes16 difference = (load16(a) ^ load16(b)) | (load16(a + length - 16) ^ load16(b + length - 16));
-        if (UNLIKELY(length > 32))
-            for (size_t at = 16; at < length - 16; at += 16)
-                difference |= load16(a + at) ^ load16(b + at);
+    if (LIKELY(length - 16 <= 16))
+        return all_zero((load16(a) ^ load16(b)) | (load16(a + length - 16) ^ load16(b + length - 16)));
+    if (length > 32) {
+        bytes16 difference = load16(a) ^ load16(b);
+        for (size_t end = length; end > 16; end -= 16)
+            difference |= load16(a + end - 16) ^ load16(b + end - 16);
         return all_zero(difference);
     }
     if (length >= 8)

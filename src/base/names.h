@@ -28,7 +28,7 @@ struct names {
 struct name *name_new(struct arena *arena, const char *text, size_t length, uint32_t id);
 
 ALWAYS_INLINE bool name_is(const struct name *name, const char *text, size_t length) {
-    return name->length == length && nonempty_bytes_equal(name->text, text, length);
+    return LIKELY(name->length == length) && nonempty_bytes_equal(name->text, text, length);
 }
 
 ALWAYS_INLINE size_t names_home(const char *text, size_t length) {

@@ -77,17 +77,21 @@ ALWAYS_INLINE int fast_stop_handle(const uint32_t *handle, const void *site) {
     return fast_close(thread, node, now);
 }
 
+ALWAYS_INLINE int fast_fill(struct create_hints *hints, uint32_t *handle, const struct name *declaration) {
+    hints->latest = declaration->id % COUNT_OF(hints->after);
+    handle_fill(handle, declaration->id, HANDLE_REGION);
+    return 0;
+}
+
 /* Always overwrites the handle. */
 ALWAYS_INLINE int fast_create(uint32_t *handle, struct text name, const void *site) {
     if (UNLIKELY(LOAD(runtime_gate) & GATE_OFF))
         return 0;
-    const struct name *known = LIKELY(name.length <= MAX_NAME_LENGTH)
-                                   ? names_find(&catalog_declarations, name.start, name.length)
-                                   : NULL;
-    if (UNLIKELY(!known || !handle))
-        return timing_create(handle, name, site);
-    handle_fill(handle, known->id, HANDLE_REGION);
-    return 0;
+    struct create_hints *hints = &this_thread->create_hints;
+    const struct name *known = hints->after[hints->latest];
+    if (UNLIKELY(!known || !handle || !name_is(known, name.start, name.length)))
+        return timing_create_unhinted(handle, name, site);
+    return fast_fill(hints, handle, known);
 }
 
 /* Leaves a filled handle as it is. */

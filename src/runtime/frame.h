@@ -28,7 +28,7 @@ ALWAYS_INLINE void frame_end(struct node *node, int64_t now) {
 ALWAYS_INLINE void frame_pop(struct thread *thread, struct node *node) {
     STORE(thread->current, node->parent);
     thread->hint = &node->hint_after;
-    if (node == thread->serial)
+    if (UNLIKELY(node == thread->serial))
         openmp_set_serial(thread, node->parent);
 }
 

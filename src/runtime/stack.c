@@ -4,6 +4,7 @@
 #include "runtime/feature.h"
 #include "runtime/frame.h"
 #include "runtime/settings.h"
+#include "runtime/shortcuts.h"
 #include "runtime/snapshot.h"
 #include "runtime/throttle.h"
 
@@ -22,6 +23,7 @@ static struct node *find_or_add(struct thread *thread, struct node *parent, uint
         return node;
     const int64_t before = clock_ticks();
     node = tree_add(&thread->tree, parent, key, flags);
+    shortcuts_consider(thread);
     SHARED_ADD(node_count, 1);
     ADD(thread->overhead_ticks, clock_ticks() - before);
     return node;

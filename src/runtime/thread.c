@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "runtime/feature.h"
 #include "runtime/lifecycle.h"
+#include "runtime/shortcuts.h"
 #include "runtime/snapshot.h"
 #include "runtime/stack.h"
 #include "runtime/violations.h"
@@ -82,6 +83,7 @@ static void end_thread(void *state) {
     NOTIFY_FEATURES(thread_end, (thread));
     this_thread = &idle_thread;
     tree_retire(&thread->tree);
+    shortcuts_free(thread);
     map_free(&thread->tallies);
     map_free(&thread->bases);
     VEC_FREE(thread->scratch);

@@ -28,14 +28,24 @@ struct tally {
     uint64_t open_iterations;
 };
 
+/* Guesses at the next create call, like a node's hints: the spelling that followed a region's last time. */
+struct create_hints {
+    uint32_t latest; /* an index into `after` */
+    const struct name *after[64];
+};
+
+struct shortcut;
+
 struct thread {
     struct node *current; /* the innermost frame */
     struct node **hint;   /* the slot that guesses the next start */
     struct node *serial;  /* see openmp.h */
     uint32_t role;        /* enum openmp_role */
     uint32_t tid;
+    struct shortcut *shortcuts; /* see shortcuts.h; NULL until there is one */
     struct tree tree;
     struct node *root;
+    struct create_hints create_hints;
     struct folding folding;
     struct map tallies;
     struct map bases; /* see openmp.h */

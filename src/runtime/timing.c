@@ -3,6 +3,7 @@
 #include "runtime/fast_path.h"
 #include "runtime/groups.h"
 #include "runtime/nesting.h"
+#include "runtime/shortcuts.h"
 #include "runtime/stack.h"
 #include "runtime/violations.h"
 
@@ -60,7 +61,7 @@ NEVER_INLINE int timing_start_handle(const uint32_t *handle, uint32_t kind, cons
     return 0;
 }
 
-int timing_start_unhinted_name(struct text name, uint32_t kind, const void *site) {
+static NEVER_INLINE int start_by_hashing(struct text name, uint32_t kind, const void *site) {
     struct thread *thread = this_thread;
     const struct name *spelling = LIKELY(name.length <= MAX_NAME_LENGTH)
                                       ? names_find(&catalog_spellings, name.start, name.length)
@@ -70,6 +71,16 @@ int timing_start_unhinted_name(struct text name, uint32_t kind, const void *site
     if (UNLIKELY(!node))
         return timing_start_name(name, kind, site);
     node->spelling = spelling;
+    shortcut_remember(thread, name, node);
+    *thread->hint = node;
+    return fast_open(thread, node, site);
+}
+
+int timing_start_unhinted_name(struct text name, uint32_t kind, const void *site) {
+    struct thread *thread = this_thread;
+    struct node *node = shortcut_follow(thread, name, kind);
+    if (UNLIKELY(!node))
+        return start_by_hashing(name, kind, site);
     *thread->hint = node;
     return fast_open(thread, node, site);
 }
@@ -141,4 +152,15 @@ int timing_create_with(uint32_t *handle, struct text name, const struct region_t
 
 int timing_create(uint32_t *handle, struct text name, const void *site) {
     return timing_create_with(handle, name, NULL, site);
+}
+
+int timing_create_unhinted(uint32_t *handle, struct text name, const void *site) {
+    struct thread *thread = this_thread;
+    const struct name *known = LIKELY(name.length <= MAX_NAME_LENGTH)
+                                   ? names_find(&catalog_declarations, name.start, name.length)
+                                   : NULL;
+    if (UNLIKELY(!known || !handle || !thread->root))
+        return timing_create(handle, name, site);
+    thread->create_hints.after[thread->create_hints.latest] = known;
+    return fast_fill(&thread->create_hints, handle, known);
 }

@@ -6,9 +6,10 @@
 
 #include "runtime/thread.h"
 
-/* The hint was wrong, but the gate is open: two hash lookups, and still no lock. */
+/* The hint was wrong, but the gate is open: a shortcut or hash lookups, and still no lock. */
 int timing_start_unhinted_name(struct text name, uint32_t kind, const void *site);
 int timing_start_unhinted_handle(const uint32_t *handle, uint32_t kind, const void *site);
+int timing_create_unhinted(uint32_t *handle, struct text name, const void *site);
 int timing_open_in_openmp(struct thread *thread, struct node *node, const void *site);
 
 int timing_start_name(struct text name, uint32_t kind, const void *site);

@@ -10,8 +10,10 @@ CASES = {
     "handle": ("by handle", 1.1),
     "dynamic": ("create dynamic + start + stop, 8 padded names", 1.2),
     "siblings": ("by name, 1,000 siblings in random order", 1.5),
+    "buffered": ("the same, all names from one buffer", None),
     "module": ("by name, through the module libphase", None),
     "numbered": ("numbered phase, 8 numbers", None),
+    "calls": ("for scale: two library calls that only read the clock", None),
 }
 
 
@@ -35,16 +37,18 @@ def gptl_flags():
 
 def main():
     with Bench("A start/stop pair, called from Fortran, over two bare clock reads") as bench:
-        bench.execute(build.CC, "-O2", "-c", f"-I{build.SOURCE / 'src'}", PROGRAMS / "floor.c")
-        sources, gptl = (PROGRAMS / "pairs.F90", "floor.o"), gptl_flags()
+        bench.execute(build.CC, "-O2", "-shared", "-fPIC", f"-I{build.SOURCE / 'src'}", PROGRAMS / "floor.c",
+                      "-o", "floor.so")
+        sources, gptl = (PROGRAMS / "pairs.F90", bench.folder / "floor.so"), gptl_flags()
         serial = bench.compile(*sources, output="serial")
         threaded = bench.compile(*sources, flags=["-fopenmp"], output="threaded")
 
         for case, figures in measure(bench, serial, *CASES).items():
             show_ratio(CASES[case][0], figures, CASES[case][1])
-        in_openmp = measure(bench, threaded, "name", "threads", env={"OMP_PROC_BIND": "true"})
+        in_openmp = measure(bench, threaded, "name", "two-name", "two-floor", env={"OMP_PROC_BIND": "true"})
         show_ratio("by name, in a program built with OpenMP", in_openmp["name"])
-        show_ratio("two threads at once, over one thread", in_openmp["threads"], 1.1)
+        show_ratio("two threads at once, over one thread", in_openmp["two-name"], 1.1)
+        show_ratio("for scale: the same for bare clock reads", in_openmp["two-floor"])
         show_ratio("switched off by PHASE_ENABLE=0", measure(bench, serial, "name", env={"PHASE_ENABLE": 0})["name"],
                    0.25)
         if not gptl:

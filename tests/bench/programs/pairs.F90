@@ -46,12 +46,19 @@ contains
     use libphase, only: phase_start, phase_stop
     character(len=*), intent(in) :: which
     integer :: i, handle(2), status
+    integer(c_int64_t) :: total
     character(len=20) :: buffer
+    character(len=30) :: long_buffer
     handle = 0
     select case (which)
     case ('floor')
-      if (two_clock_reads(pairs) < 0) error stop
-    case ('name', 'threads')
+      total = two_clock_reads(pairs)
+    case ('calls')
+      do i = 1, pairs
+        call read_clock()
+        call read_clock()
+      end do
+    case ('name')
       do i = 1, pairs
         call tau_static_phase_start(name)
         call tau_static_phase_stop(name)
@@ -78,6 +85,12 @@ contains
       do i = 1, pairs
         call tau_static_phase_start(sibling_names(order(i)))
         call tau_static_phase_stop(sibling_names(order(i)))
+      end do
+    case ('buffered')
+      do i = 1, pairs
+        long_buffer = sibling_names(order(i))
+        call tau_static_phase_start(long_buffer)
+        call tau_static_phase_stop(long_buffer)
       end do
     case ('numbered')
       do i = 1, pairs
@@ -122,13 +135,14 @@ contains
   end function
 
   ! The slower of `threads` threads that run at once.
-  real function ns_in_team(threads)
+  real function ns_in_team(which, threads)
+    character(len=*), intent(in) :: which
     integer, intent(in) :: threads
     real :: slowest
     slowest = 0
     !$omp parallel num_threads(threads) reduction(max:slowest)
     !$omp barrier
-    slowest = ns_per_pair('threads')
+    slowest = ns_per_pair(which)
     !$omp end parallel
     ns_in_team = slowest
   end function
@@ -147,9 +161,9 @@ program time_pairs
   do argument = 1, command_argument_count()
     call get_command_argument(argument, which)
     do round = 1, rounds
-      if (which == 'threads') then
-        base(round) = ns_in_team(1)
-        cost(round) = ns_in_team(2)
+      if (which(1:4) == 'two-') then
+        base(round) = ns_in_team(which(5:), 1)
+        cost(round) = ns_in_team(which(5:), 2)
       else
         base(round) = ns_per_pair('floor')
         cost(round) = ns_per_pair(which)
