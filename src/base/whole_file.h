@@ -1,0 +1,28 @@
+/* A file's bytes in memory, outside the heap. */
+#ifndef BASE_WHOLE_FILE_H
+#define BASE_WHOLE_FILE_H
+
+#include "base/text.h"
+#include "base/vec.h"
+
+struct whole_file {
+    VEC(char) bytes;
+};
+
+/* Gives 0 or an errno, which is EFBIG for more than `limit` bytes. Free the file either way. */
+int whole_file_read(struct whole_file *file, const char *path, size_t limit);
+
+static inline struct text whole_file_text(const struct whole_file *file) {
+    return file->bytes.count > 0 ? (struct text){file->bytes.items, file->bytes.count} : text_of("");
+}
+
+static inline void whole_file_free(struct whole_file *file) {
+    VEC_FREE(file->bytes);
+}
+
+static inline struct text without_byte_order_mark(struct text text) {
+    const size_t mark = text.length >= 3 && memcmp(text.start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return (struct text){text.start + mark, text.length - mark};
+}
+
+#endif
