@@ -22,6 +22,9 @@ if(PHASE_BUILD_MODULES)
     set(phase_has_fortran ON)
   endif()
 endif()
+if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+  set(phase_fortran_warnings -std=f2018 -fimplicit-none -Wall -Wextra -pedantic $<$<BOOL:${PHASE_WERROR}>:-Werror>)
+endif()
 find_package(Threads REQUIRED)
 
 # The build tree has the shape of an installed prefix, so the command finds the library the same way in both.

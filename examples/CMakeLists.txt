@@ -1,0 +1,11 @@
+# The other examples are quoted in the docs, and tests/docs builds and runs them.
+if(NOT phase_has_fortran)
+  return()
+endif()
+
+add_executable(laplace laplace/laplace.F90)
+target_compile_definitions(laplace PRIVATE TAUPROF)
+target_link_libraries(laplace PRIVATE phase::phase)
+target_compile_options(laplace PRIVATE ${phase_fortran_warnings})
+
+add_custom_target(demo COMMAND phase_command run $<TARGET_FILE:laplace> DEPENDS laplace USES_TERMINAL VERBATIM)

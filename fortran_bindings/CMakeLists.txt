@@ -2,9 +2,7 @@
 # what counts here is their .mod files, and nothing links the objects.
 add_library(phase_modules OBJECT libphase.f90 libphase_tau.f90)
 set_target_properties(phase_modules PROPERTIES Fortran_MODULE_DIRECTORY ${phase_module_dir})
-if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
-  target_compile_options(phase_modules PRIVATE -std=f2018 -Wall -Wextra -pedantic $<$<BOOL:${PHASE_WERROR}>:-Werror>)
-endif()
+target_compile_options(phase_modules PRIVATE ${phase_fortran_warnings})
 
 foreach(library phase phase_static)
   add_dependencies(${library} phase_modules)
