@@ -14,20 +14,26 @@ static const char *signal_name(uint32_t signal) {
     return signal < COUNT_OF(names) && names[signal] ? names[signal] : "a signal";
 }
 
-static void print_ending(const struct run *run) {
+struct sentence ending_of(const struct run *run) {
     const struct process *process = &run->abnormal;
-    printf("%s", style(STYLE_WARNING));
-    if (run->ranks > 1 && run->abnormal_ranks > 1)
-        printf("Rank %u (and %u more that did not exit): ", process->rank, run->abnormal_ranks - 1);
+    struct sentence sentence = {""};
+    struct output words = output_to_string(sentence.text, sizeof sentence.text);
+    if (run->abnormal_ranks == 0)
+        return sentence;
+    if (run->abnormal_ranks > 1)
+        put_format(&words, "Rank %u (and %u more that did not exit): ", process->rank,
+                   run->abnormal_ranks - 1);
     else if (run->ranks > 1)
-        printf("Rank %u: ", process->rank);
+        put_format(&words, "Rank %u: ", process->rank);
     if (process->ending == ENDING_SIGNAL)
-        printf("Ended by %s (signal %u).", signal_name(process->signal), process->signal);
+        put_format(&words, "Ended by %s (signal %u).", signal_name(process->signal), process->signal);
     else if (process->ending == ENDING_STRICT)
-        printf("Ended by PHASE_STRICT at the first violation.");
+        put_string(&words, "Ended by PHASE_STRICT at the first violation.");
     else
-        printf("Saved while running: still going, or killed since.");
-    printf("%s\nOpen regions count up to then.\n", style(STYLE_PLAIN));
+        put_string(&words, "Saved while running: still going, or killed since.");
+    put_string(&words, " Open regions count up to then.");
+    output_string(&words);
+    return sentence;
 }
 
 void print_run_header(const struct run *run) {
@@ -38,8 +44,11 @@ void print_run_header(const struct run *run) {
            duration((double)run->nodes.items[RUN_ROOT].elapsed_ns / run->ranks).text,
            plural(run->ranks, "rank").text, plural(run->threads, "thread").text,
            run->ranks > 1 && run->threads > 1 ? " at most each" : "");
-    if (run->abnormal_ranks > 0)
-        print_ending(run);
+    if (run->abnormal_ranks > 0) {
+        fputs(style(STYLE_WARNING), stdout);
+        print_wrapped(text_of(ending_of(run).text), 0);
+        fputs(style(STYLE_PLAIN), stdout);
+    }
 }
 
 void print_notes(const struct run *run) {

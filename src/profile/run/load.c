@@ -143,7 +143,7 @@ static void merge_file(struct loader *loader, struct rank_file *file, struct pro
     }
     profile->process.rank = file->rank;
     const struct merged_rank rank = run_merge(run, profile);
-    if (loader->source->visit)
+    if (rank.profile && loader->source->visit)
         loader->source->visit(run, &rank, loader->source->context);
 }
 
@@ -178,6 +178,7 @@ static void merge_files(struct loader *loader, const struct process *newest, str
 
 enum load_result run_load(struct run *run, const struct run_source *source) {
     struct loader loader = {.source = source};
+    run->chosen_threads = source->threads;
     if (list_files(&loader)) {
         const struct process *newest = read_heads(&loader);
         if (newest)

@@ -10,6 +10,7 @@
 #include "profile/derive.h"
 #include "profile/run/run_code.h"
 #include "profile/run/run_memory.h"
+#include "profile/run/selection.h"
 
 enum { RUN_ROOT = 0 };
 
@@ -26,7 +27,9 @@ struct run_node {
     uint64_t total_ns;
     uint64_t self_ns;
     uint64_t cpu_ns;
-    uint64_t elapsed_ns;  /* the sum over ranks of each rank's busiest thread */
+    uint64_t elapsed_ns;   /* this and the next two are sums over ranks of each rank's busiest thread */
+    uint64_t exclusive_ns; /* the part of that which no thread's children account for */
+    uint64_t elapsed_cpu_ns;
     uint64_t shortest_ns; /* or UNAVAILABLE */
     uint64_t longest_ns;
 };
@@ -58,12 +61,13 @@ struct run {
     uint64_t pair_cost_ps; /* these two are summed over ranks */
     uint64_t overhead_ns;  /* measured, plus the estimate for starts and stops */
 
-    struct run_indexes *indexes; /* private to run_merge.c */
+    struct selection chosen_threads; /* set before merging */
+    struct run_indexes *indexes;     /* private to run_merge.c */
 };
 
 /* One rank, just merged. The arrays turn its indexes into the run's. Valid until the next rank. */
 struct merged_rank {
-    const struct profile *profile;
+    const struct profile *profile; /* its chosen threads only; NULL if it has none, and was not merged */
     const uint32_t *names;
     const uint32_t *nodes;
     const uint32_t *modules;
@@ -84,6 +88,11 @@ static inline uint64_t place_hash(struct place place) {
 
 static inline struct text run_text(const struct run *run, uint32_t name) {
     return name == NONE ? text_of("") : name_text(run->names.items[name]);
+}
+
+/* False for a node that is only there to carry events. */
+static inline bool node_ran(const struct run_node *node) {
+    return node->calls > 0 || node->total_ns > 0;
 }
 
 /* Start with a zeroed run; merge each rank; then finish. */

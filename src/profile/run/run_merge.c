@@ -1,14 +1,23 @@
 #include "profile/run/run.h"
 
+#include "base/message.h"
 #include "base/pages.h"
+#include "profile/run/run_threads.h"
 
-/* A node's progress through the rank that is being merged. Stamps are counters, so nothing needs clearing. */
+struct busiest {
+    uint64_t thread_ns; /* of the thread that is being merged */
+    uint64_t most_ns;
+};
+
+/* A node's progress through a rank with several threads. Stamps are counters, so nothing needs clearing. */
 struct visit {
     uint32_t rank_stamp;
     uint32_t threads;
     uint64_t thread_stamp;
-    uint64_t thread_ns;
-    uint64_t busiest_ns;
+    uint64_t counted_stamp; /* the last thread that `threads` includes */
+    struct busiest total;
+    struct busiest children;
+    struct busiest cpu;
 };
 
 struct run_indexes {
@@ -19,11 +28,14 @@ struct run_indexes {
     struct map violations;
     struct map notes;
     VEC(struct visit) visits;
+    index_vec last_rank; /* by node: the count of ranks when it last ran */
     uint64_t thread_stamp;
     index_vec name_ids;
     index_vec node_ids;
     index_vec module_ids;
     figure_vec self_ns;
+    struct thread_filter filter;
+    bool lacked_threads;
 };
 
 static struct run_indexes *indexes_of(struct run *run) {
@@ -54,60 +66,104 @@ static uint32_t node_for(struct run *run, uint32_t parent, uint32_t name) {
     const uint32_t index = map_number(&run->indexes->nodes, map_key(parent, name), run->nodes.count);
     if (index == run->nodes.count) {
         VEC_PUSH(run->nodes, {parent, name, NONE, NONE, .shortest_ns = UNAVAILABLE});
-        VEC_PUSH(run->indexes->visits, {0});
+        VEC_PUSH(run->indexes->last_rank, 0);
     }
     return index;
 }
 
-static void add_node(struct run *run, uint32_t index, const struct profile_node *node, uint64_t self_ns) {
-    struct run_node *merged = &run->nodes.items[index];
-    merged->flags |= node->flags;
-    merged->calls += node->calls;
-    merged->total_ns += node->total_ns;
-    merged->self_ns += self_ns;
-    merged->cpu_ns += node->cpu_ns;
-    merged->shortest_ns = MIN(merged->shortest_ns, node->shortest_ns);
-    merged->longest_ns = MAX(merged->longest_ns, node->longest_ns);
-
-    struct visit *visit = &run->indexes->visits.items[index];
-    if (visit->rank_stamp != run->ranks) {
+static struct visit *visit_of(struct run *run, uint32_t node) {
+    struct run_indexes *indexes = run->indexes;
+    if (node >= indexes->visits.count)
+        VEC_RESIZE(indexes->visits, run->nodes.count);
+    struct visit *visit = &indexes->visits.items[node];
+    if (visit->rank_stamp != run->ranks)
         *visit = (struct visit){.rank_stamp = run->ranks};
-        merged->ranks++;
+    if (visit->thread_stamp != indexes->thread_stamp) {
+        visit->thread_stamp = indexes->thread_stamp;
+        visit->total.thread_ns = visit->children.thread_ns = visit->cpu.thread_ns = 0;
     }
-    if (visit->thread_stamp != run->indexes->thread_stamp) {
-        visit->thread_stamp = run->indexes->thread_stamp;
-        visit->thread_ns = 0;
+    return visit;
+}
+
+/* Gives the amount by which the busiest thread's time grew. */
+static uint64_t add_to_thread(struct busiest *busiest, uint64_t ns) {
+    const uint64_t before = busiest->most_ns;
+    busiest->thread_ns += ns;
+    busiest->most_ns = MAX(before, busiest->thread_ns);
+    return busiest->most_ns - before;
+}
+
+/* exclusive_ns may wrap below zero; run_finish sees to that. */
+static void add_children_time(struct run *run, uint32_t node, uint64_t ns) {
+    run->nodes.items[node].exclusive_ns -= add_to_thread(&visit_of(run, node)->children, ns);
+}
+
+static void add_among_threads(struct run *run, uint32_t index, const struct profile_node *node,
+                              uint64_t self_ns) {
+    struct run_node *merged = &run->nodes.items[index];
+    struct visit *visit = visit_of(run, index);
+    if (visit->counted_stamp != visit->thread_stamp) {
+        visit->counted_stamp = visit->thread_stamp;
         visit->threads++;
         merged->threads = MAX(merged->threads, visit->threads);
     }
-    visit->thread_ns += node->total_ns;
-    if (visit->thread_ns > visit->busiest_ns) {
-        merged->elapsed_ns += visit->thread_ns - visit->busiest_ns;
-        visit->busiest_ns = visit->thread_ns;
-    }
+    const uint64_t growth_ns = add_to_thread(&visit->total, node->total_ns);
+    merged->elapsed_ns += growth_ns;
+    merged->exclusive_ns += growth_ns;
+    merged->elapsed_cpu_ns += add_to_thread(&visit->cpu, node->cpu_ns);
+    add_children_time(run, index, node->total_ns - MIN(self_ns, node->total_ns));
 }
 
-static void merge_nodes(struct run *run, const struct merged_rank *rank) {
+static void add_node(struct run *run, const struct merged_rank *rank, uint32_t own) {
+    const struct profile_node *node = &rank->profile->nodes.items[own];
+    const uint32_t index = rank->nodes[own];
+    struct run_node *merged = &run->nodes.items[index];
+    merged->flags |= node->flags;
+    if (node->calls == 0 && node->total_ns == 0)
+        return;
+    merged->calls += node->calls;
+    merged->total_ns += node->total_ns;
+    merged->self_ns += rank->self_ns[own];
+    merged->cpu_ns += node->cpu_ns;
+    merged->shortest_ns = MIN(merged->shortest_ns, node->shortest_ns);
+    merged->longest_ns = MAX(merged->longest_ns, node->longest_ns);
+    merged->ranks += run->indexes->last_rank.items[index] != run->ranks;
+    run->indexes->last_rank.items[index] = run->ranks;
+    if (rank->profile->threads.count > 1) {
+        add_among_threads(run, index, node, rank->self_ns[own]);
+        return;
+    }
+    merged->threads = MAX(merged->threads, 1);
+    merged->elapsed_ns += node->total_ns;
+    merged->exclusive_ns += rank->self_ns[own];
+    merged->elapsed_cpu_ns += node->cpu_ns;
+}
+
+static void merge_thread(struct run *run, const struct merged_rank *rank,
+                         const struct profile_thread *thread) {
     const struct profile *profile = rank->profile;
     uint32_t *ids = run->indexes->node_ids.items;
+    run->indexes->thread_stamp++;
+    ids[thread->root] = node_for(run, NONE, run_intern(run, text_of(ROOT_NAME)));
+    if (thread->root == 0)
+        add_node(run, rank, thread->root);
+    const uint64_t lifetime_ns = profile->nodes.items[thread->root].total_ns;
+    uint64_t unhosted_ns = lifetime_ns - MIN(rank->self_ns[thread->root], lifetime_ns);
     uint64_t calls = 0;
-    for (size_t i = 0; i < profile->nodes.count; i++) {
+    for (uint32_t i = thread->root + 1; i < thread->root + thread->node_count; i++) {
         const struct profile_node *node = &profile->nodes.items[i];
-        if (node->parent == NONE) {
-            ids[i] = node_for(run, NONE, run_intern(run, text_of(ROOT_NAME)));
-            run->indexes->thread_stamp++;
-        } else {
-            ids[i] =
-                node_for(run, ids[node->host != NONE ? node->host : node->parent], rank->names[node->name]);
-            calls += node->calls;
+        ids[i] = node_for(run, ids[node->host != NONE ? node->host : node->parent], rank->names[node->name]);
+        add_node(run, rank, i);
+        calls += node->calls;
+        if (node->host != NONE) {
+            add_children_time(run, ids[node->host], node->total_ns);
+            unhosted_ns -= MIN(unhosted_ns, node->total_ns);
         }
-        if (node->parent != NONE || i == 0)
-            add_node(run, ids[i], node, rank->self_ns[i]);
     }
-    run->pair_cost_ps += profile->process.pair_cost_ps;
-    run->overhead_ns += (uint64_t)((uint128)calls * profile->process.pair_cost_ps / 1000);
-    for (size_t i = 0; i < profile->threads.count; i++)
-        run->overhead_ns += profile->threads.items[i].overhead_ns;
+    if (thread->root != 0)
+        add_children_time(run, RUN_ROOT, unhosted_ns);
+    run->overhead_ns +=
+        thread->overhead_ns + (uint64_t)((uint128)calls * profile->process.pair_cost_ps / 1000);
 }
 
 static void merge_modules(struct run *run, const struct merged_rank *rank) {
@@ -160,6 +216,7 @@ static void merge_violations(struct run *run, const struct merged_rank *rank) {
 static void merge_process(struct run *run, const struct merged_rank *rank) {
     const struct profile *profile = rank->profile;
     run->threads = MAX(run->threads, (uint32_t)profile->threads.count);
+    run->pair_cost_ps += profile->process.pair_cost_ps;
     run->process_flags |= profile->process.flags;
     if (profile->process.ending != ENDING_EXIT && run->abnormal_ranks++ == 0)
         run->abnormal = profile->process;
@@ -172,6 +229,12 @@ static void merge_process(struct run *run, const struct merged_rank *rank) {
 
 struct merged_rank run_merge(struct run *run, const struct profile *profile) {
     struct run_indexes *indexes = indexes_of(run);
+    if (run->chosen_threads.count > 0)
+        profile = filter_threads(&indexes->filter, profile, &run->chosen_threads);
+    if (!profile) {
+        indexes->lacked_threads = true;
+        return (struct merged_rank){0};
+    }
     run->ranks++;
     VEC_RESIZE(indexes->name_ids, profile->names.count);
     VEC_RESIZE(indexes->node_ids, profile->nodes.count);
@@ -182,7 +245,8 @@ struct merged_rank run_merge(struct run *run, const struct profile *profile) {
     const struct merged_rank rank = {profile, indexes->name_ids.items, indexes->node_ids.items,
                                      indexes->module_ids.items, indexes->self_ns.items};
     merge_modules(run, &rank);
-    merge_nodes(run, &rank);
+    for (size_t i = 0; i < profile->threads.count; i++)
+        merge_thread(run, &rank, &profile->threads.items[i]);
     merge_events(run, &rank);
     merge_violations(run, &rank);
     merge_process(run, &rank);
@@ -192,6 +256,11 @@ struct merged_rank run_merge(struct run *run, const struct profile *profile) {
 }
 
 void run_finish(struct run *run) {
+    if (run->ranks == 0 && indexes_of(run)->lacked_threads)
+        message("no rank has a thread that --thread asks for; threads are numbered from 0");
+    for (size_t i = 0; i < run->nodes.count; i++)
+        if ((int64_t)run->nodes.items[i].exclusive_ns < 0)
+            run->nodes.items[i].exclusive_ns = 0;
     for (uint32_t i = (uint32_t)run->nodes.count; i-- > RUN_ROOT + 1;) {
         struct run_node *parent = &run->nodes.items[run->nodes.items[i].parent];
         run->nodes.items[i].next_sibling = parent->first_child;
@@ -202,9 +271,10 @@ void run_finish(struct run *run) {
 void run_free(struct run *run) {
     struct run_indexes *indexes = indexes_of(run);
     struct vec *const vecs[] = {
-        &run->names.raw,        &run->nodes.raw,        &run->modules.raw,        &run->events.raw,
-        &run->violations.raw,   &run->metadata.raw,     &run->notes.raw,          &indexes->visits.raw,
-        &indexes->name_ids.raw, &indexes->node_ids.raw, &indexes->module_ids.raw, &indexes->self_ns.raw,
+        &run->names.raw,         &run->nodes.raw,        &run->modules.raw,        &run->events.raw,
+        &run->violations.raw,    &run->metadata.raw,     &run->notes.raw,          &indexes->visits.raw,
+        &indexes->name_ids.raw,  &indexes->node_ids.raw, &indexes->module_ids.raw, &indexes->self_ns.raw,
+        &indexes->last_rank.raw,
     };
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);
@@ -213,6 +283,7 @@ void run_free(struct run *run) {
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);
     names_free(&indexes->names);
+    thread_filter_free(&indexes->filter);
     pages_unmap(indexes, sizeof *indexes);
     run_memory_free(&run->memory);
     run_code_free(&run->code);
