@@ -1,0 +1,40 @@
+/* How each region's time varies over ranks and over threads. It is gathered while the ranks are merged, in
+ * memory that does not grow with their number. */
+#ifndef REPORT_SPREAD_H
+#define REPORT_SPREAD_H
+
+#include "profile/run/run.h"
+
+/* Over the ranks or threads on which the region ran. */
+struct spread_row {
+    uint32_t count; /* 0 if it ran on none */
+    uint32_t slowest_rank;
+    uint32_t slowest_thread;
+    uint64_t calls;
+    uint64_t min_ns;
+    uint64_t max_ns;
+    double mean_ns;
+    double squares; /* of the distances from the mean */
+};
+
+typedef VEC(struct spread_row) spread_rows;
+
+/* Zero all but the first two fields. Rows are indexed by the run's names, and may end before they do. */
+struct spread {
+    bool of_self_time;        /* rather than inclusive time */
+    uint32_t depth;           /* anything deeper becomes self time of its ancestor; UINT32_MAX for no limit */
+    spread_rows over_ranks;   /* a rank's time is that of its busiest thread */
+    spread_rows over_threads; /* of all ranks; empty unless some rank has several */
+    uint32_t threads;         /* of all ranks together */
+    struct spread_scratch *scratch;
+};
+
+/* Call for each rank, from a run_source's visit. */
+void spread_add_rank(struct spread *spread, const struct run *run, const struct merged_rank *rank);
+void spread_free(struct spread *spread);
+
+double spread_deviation_ns(const struct spread_row *row);
+/* By how many per cent the slowest exceeds the mean. */
+double spread_imbalance(const struct spread_row *row);
+
+#endif
