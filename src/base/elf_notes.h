@@ -7,7 +7,7 @@
 
 struct elf_identity {
     uint64_t first_address; /* the link-time address of the ELF header */
-    char build_id[65];      /* hexadecimal; empty if the linker wrote none */
+    char build_id[65];      /* hexadecimal; if the linker wrote none, "code-" and a sum of the code */
 };
 
 /* Reads the 64-bit ELF image at `position` of `descriptor`: 0 for a file, or its address for /proc/self/mem.

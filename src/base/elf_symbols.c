@@ -16,10 +16,15 @@ static const void *array_at(const struct elf_symbols *symbols, uint64_t offset, 
     return (const char *)symbols->file + offset;
 }
 
+/* Of several names for one address, the last is the one found: let it be malloc, not __libc_malloc. */
+static bool comes_after(const struct elf_symbol *a, const struct elf_symbol *b) {
+    return a->address != b->address ? a->address > b->address : strlen(a->name) < strlen(b->name);
+}
+
 static void sift_down(struct elf_symbol *heap, size_t at, size_t count) {
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && heap[child + 1].address > heap[child].address;
-        if (heap[child].address <= heap[at].address)
+        child += child + 1 < count && comes_after(&heap[child + 1], &heap[child]);
+        if (!comes_after(&heap[child], &heap[at]))
             return;
         const struct elf_symbol larger = heap[child];
         heap[child] = heap[at];
@@ -52,18 +57,43 @@ static void read_table(struct elf_symbols *symbols, const Elf64_Shdr *table, con
     sort_by_address(symbols->by_address.items, symbols->by_address.count);
 }
 
-static void read_sections(struct elf_symbols *symbols) {
+/* NULL unless the file is a 64-bit ELF whose section headers are all there. */
+static const Elf64_Shdr *sections_of(const struct elf_symbols *symbols) {
     const Elf64_Ehdr *header = array_at(symbols, 0, 1, sizeof *header);
     if (!header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64)
-        return;
-    const Elf64_Shdr *sections = array_at(symbols, header->e_shoff, header->e_shnum, sizeof *sections);
-    const Elf64_Shdr *table = NULL;
+        return NULL;
+    return array_at(symbols, header->e_shoff, header->e_shnum, sizeof(Elf64_Shdr));
+}
+
+static void read_sections(struct elf_symbols *symbols) {
+    const Elf64_Ehdr *header = symbols->file;
+    const Elf64_Shdr *sections = sections_of(symbols), *table = NULL;
     for (uint32_t i = 0; sections && i < header->e_shnum; i++)
         if (sections[i].sh_type == SHT_SYMTAB || (sections[i].sh_type == SHT_DYNSYM && !table))
             table = &sections[i];
     symbols->is_stripped = !table || table->sh_type != SHT_SYMTAB;
     if (table && table->sh_link < header->e_shnum)
         read_table(symbols, table, &sections[table->sh_link]);
+}
+
+static struct text bytes_of(const struct elf_symbols *symbols, const Elf64_Shdr *section) {
+    const char *bytes = array_at(symbols, section->sh_offset, section->sh_size, 1);
+    const bool is_plain = bytes && section->sh_type != SHT_NOBITS && !(section->sh_flags & SHF_COMPRESSED);
+    return is_plain ? (struct text){bytes, section->sh_size} : text_of("");
+}
+
+struct text elf_section(const struct elf_symbols *symbols, const char *name) {
+    const Elf64_Ehdr *header = symbols->file;
+    const Elf64_Shdr *sections = sections_of(symbols);
+    if (!sections || header->e_shstrndx >= header->e_shnum)
+        return text_of("");
+    const struct text names = bytes_of(symbols, &sections[header->e_shstrndx]);
+    const size_t size = strlen(name) + 1;
+    for (uint32_t i = 0; i < header->e_shnum; i++)
+        if (sections[i].sh_name + size <= names.length &&
+            memcmp(names.start + sections[i].sh_name, name, size) == 0)
+            return bytes_of(symbols, &sections[i]);
+    return text_of("");
 }
 
 void elf_symbols_load(struct elf_symbols *symbols, const char *path) {

@@ -2,6 +2,7 @@
 #ifndef BASE_ELF_SYMBOLS_H
 #define BASE_ELF_SYMBOLS_H
 
+#include "base/text.h"
 #include "base/vec.h"
 
 #include <stdint.h>
@@ -23,6 +24,8 @@ struct elf_symbols {
 void elf_symbols_load(struct elf_symbols *symbols, const char *path);
 /* The routine that holds the address, or NULL. */
 const struct elf_symbol *elf_symbols_find(const struct elf_symbols *symbols, uint64_t address);
+/* The bytes of a section; empty if it is missing or compressed. */
+struct text elf_section(const struct elf_symbols *symbols, const char *name);
 void elf_symbols_free(struct elf_symbols *symbols);
 
 #endif

@@ -8,6 +8,14 @@ static const struct field sample_fields[] = {
     {0},
 };
 
+static const struct field sampling_fields[] = {
+    FIELD(sampling, program, MODULE_OR_NONE),
+    FIELD(sampling, threads, U32),
+    FIELD(sampling, period_ns, U64),
+    FIELD(sampling, cpu_ns, U64),
+    {0},
+};
+
 static const struct field source_fields[] = {
     FIELD(source_file, path, NAME),
     FIELD(source_file, fingerprint, U64),
@@ -25,5 +33,6 @@ const struct record_type code_record_types[] = {
     RECORD_TYPE("sample", sample, sample_fields, code.samples),
     RECORD_TYPE("source", source_file, source_fields, code.sources),
     RECORD_TYPE("line", line_count, line_fields, code.lines),
+    RECORD_TYPE("sampling", sampling, sampling_fields, code.samplings),
     {0},
 };

@@ -13,6 +13,14 @@ struct sample {
     uint64_t cpu_ns; /* the CPU time that they stand for */
 };
 
+/* One for a process that was sampled. */
+struct sampling {
+    uint32_t program; /* the module of its executable */
+    uint32_t threads;
+    uint64_t period_ns; /* as asked for; the kernel's tick may be longer */
+    uint64_t cpu_ns;    /* all that the process used meanwhile, whether a sample stands for it or not */
+};
+
 /* A source file built with line counting. */
 struct source_file {
     uint32_t path;
@@ -28,6 +36,7 @@ struct line_count {
 
 struct code_records {
     VEC(struct sample) samples;
+    VEC(struct sampling) samplings;
     VEC(struct source_file) sources;
     VEC(struct line_count) lines;
 };

@@ -6,10 +6,11 @@
 
 struct source_place {
     struct place place;
-    const char *routine; /* NULL if unknown */
-    uint64_t offset;     /* into the routine, or else into the module */
+    const char *routine; /* as the user wrote it, and the innermost one in inlined code; NULL if unknown */
+    uint64_t offset;     /* into the routine's symbol, or else into the module */
     const char *file;    /* a full path; NULL if there is no line */
     uint32_t line;
+    const char *hint; /* the one of `hints` that says why there is no line, or NULL */
 };
 
 /* Zero all but `run`. Ask for every place, resolve once, and then find them. */
@@ -17,7 +18,7 @@ struct places {
     const struct run *run;
     VEC(struct source_place) all;
     struct map index;
-    struct arena storage;
+    struct names texts;      /* so equal texts of places are equal pointers */
     VEC(const char *) hints; /* why lines are missing and how to get them, one sentence each */
 };
 
@@ -25,7 +26,12 @@ void places_ask(struct places *places, struct place place);
 void places_resolve(struct places *places);
 /* Never NULL; knows nothing for a place that was not asked for. */
 const struct source_place *places_find(const struct places *places, struct place place);
+/* A copy that lasts until places_free. */
+const char *places_keep(struct places *places, struct text text);
 void places_free(struct places *places);
+
+/* One that came in a package, and that the user does not compile. */
+bool is_system_library(const char *path);
 
 struct place_label {
     char text[400];

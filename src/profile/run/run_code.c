@@ -1,11 +1,15 @@
 #include "profile/run/run.h"
 
-void run_code_merge(struct run *run, const struct merged_rank *rank) {
+static void merge_samples(struct run_code *code, const struct merged_rank *rank) {
     const struct code_records *own = &rank->profile->code;
-    struct run_code *code = &run->code;
+    uint64_t unselected_ns = 0;
     for (size_t i = 0; i < own->samples.count; i++) {
         const struct sample *sample = &own->samples.items[i];
         const uint32_t node = rank->nodes[sample->node];
+        if (node == NONE) {
+            unselected_ns += sample->cpu_ns;
+            continue;
+        }
         const struct place place = merged_place(rank, sample->place);
         const uint32_t index =
             map_number(&code->sample_index, hash_pair(node, place_hash(place)), code->samples.count);
@@ -14,6 +18,18 @@ void run_code_merge(struct run *run, const struct merged_rank *rank) {
         code->samples.items[index].count += sample->count;
         code->samples.items[index].cpu_ns += sample->cpu_ns;
     }
+    for (size_t i = 0; i < own->samplings.count; i++) {
+        struct sampling sampling = own->samplings.items[i];
+        sampling.program = merged_place(rank, (struct place){.module = sampling.program}).module;
+        sampling.cpu_ns -= MIN(sampling.cpu_ns, unselected_ns);
+        VEC_PUSH(code->samplings, sampling);
+    }
+}
+
+void run_code_merge(struct run *run, const struct merged_rank *rank) {
+    const struct code_records *own = &rank->profile->code;
+    struct run_code *code = &run->code;
+    merge_samples(code, rank);
     for (size_t i = 0; i < own->sources.count; i++) {
         const uint32_t path = rank->names[own->sources.items[i].path];
         if (map_number(&code->source_index, path, code->sources.count) == code->sources.count)
@@ -31,6 +47,7 @@ void run_code_merge(struct run *run, const struct merged_rank *rank) {
 
 void run_code_free(struct run_code *code) {
     VEC_FREE(code->samples);
+    VEC_FREE(code->samplings);
     VEC_FREE(code->sources);
     VEC_FREE(code->lines);
     map_free(&code->sample_index);

@@ -10,6 +10,7 @@ struct run;
 
 struct run_code {
     VEC(struct sample) samples;
+    VEC(struct sampling) samplings; /* one for each sampled rank */
     VEC(struct source_file) sources;
     VEC(struct line_count) lines;
     struct map sample_index;

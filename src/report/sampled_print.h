@@ -1,0 +1,36 @@
+/* The tables of sampled time that several views share. For a run that was not sampled they print nothing. */
+#ifndef REPORT_SAMPLED_PRINT_H
+#define REPORT_SAMPLED_PRINT_H
+
+#include "report/sampled.h"
+#include "report/view.h"
+
+/* For the flat view: time by routine and by library. */
+void print_sampled_routines(const struct run *run, const struct view_options *options);
+
+/* For the tree: the hottest routines and lines. */
+void print_sampled_briefly(struct sampled *sampled);
+/* Names the routines behind the exclusive time of some nodes, as in ": solver::relax 62%, exp in libm.so.6
+ * 30%", as far as they fit. Ends no line. */
+void print_sampled_behind(const struct sampled *sampled, const uint32_t *nodes, size_t node_count,
+                          size_t columns);
+
+/* The parts of those. A table shows `most` rows, unless `min_percent` is 0 or more and so decides. Shares are
+ * of all CPU time. */
+struct row_limit {
+    size_t most;
+    double min_percent;
+};
+
+void print_sampling_summary(const struct sampled *sampled);
+void print_sampled_table(struct sampled *sampled, enum sampled_by by, const sampled_rows *rows,
+                         struct row_limit limit);
+/* What the marks mean, and the hints. Comes last, since tables add hints. */
+void print_sampled_legend(const struct sampled *sampled);
+/* "12.3%", with a mark if it rests on few samples. Takes SHARE_COLUMNS. */
+enum { SHARE_COLUMNS = 7 };
+void print_sampled_share(struct sampled *sampled, const struct sampled_row *row);
+/* Tabs become blanks. */
+void print_source_line(struct text line, size_t columns);
+
+#endif
