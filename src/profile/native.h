@@ -4,17 +4,13 @@
 
 #include "base/output.h"
 #include "profile/profile.h"
+#include "profile/reading.h"
 
 #define NATIVE_MAGIC "libphase-profile"
 enum { NATIVE_VERSION = 1 };
 
 /* Safe in a signal handler. */
 void native_write(struct output *output, const struct profile *profile);
-
-struct read_error {
-    uint64_t line; /* from 1; 0 if the fault is not in a line */
-    char cause[200];
-};
 
 /* Fills an empty profile from the file's bytes. After a failure the profile is good for clearing only. */
 bool native_read(struct text file, struct profile *profile, struct read_error *error);

@@ -3,12 +3,10 @@
 #include "base/checksum.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 struct reader {
-    struct text rest;
-    struct text line;  /* all of the current one */
-    struct text words; /* the part of it not yet taken */
+    struct lines lines;
+    struct text words; /* the part of the current line not yet taken */
     struct profile *profile;
     struct read_error *error;
     uint32_t process_checksum;
@@ -16,47 +14,18 @@ struct reader {
     uint32_t checksums[MAX_RECORD_TYPES];
 };
 
-PRINTF_LIKE(2, 3) static bool fail(struct reader *reader, const char *format, ...) {
-    struct output cause = output_to_string(reader->error->cause, sizeof reader->error->cause);
-    va_list arguments;
-    va_start(arguments, format);
-    put_format_list(&cause, format, arguments);
-    va_end(arguments);
-    output_string(&cause);
-    return false;
-}
-
-/* Passes over blank lines. */
 static bool next_line(struct reader *reader) {
-    while (reader->rest.length > 0) {
-        const char *end = memchr(reader->rest.start, '\n', reader->rest.length);
-        const size_t length = end ? (size_t)(end - reader->rest.start) + 1 : reader->rest.length;
-        reader->words = reader->line = text_trim((struct text){reader->rest.start, length}, " \t\r\n");
-        reader->rest = (struct text){reader->rest.start + length, reader->rest.length - length};
-        reader->error->line++;
-        if (reader->line.length > 0)
-            return true;
-    }
-    return false;
+    const bool has_line = lines_next(&reader->lines);
+    reader->words = reader->lines.line;
+    return has_line;
 }
 
 static struct text next_word(struct reader *reader) {
-    return text_split(&reader->words, " ");
+    return take_word(&reader->words);
 }
 
 static void sum_line(const struct reader *reader, uint32_t *checksum) {
-    *checksum = checksum_add(*checksum, reader->line.start, reader->line.length);
-}
-
-static bool read_real(struct text word, double *value) {
-    char digits[64];
-    if (word.length == 0 || word.length >= sizeof digits)
-        return false;
-    memcpy(digits, word.start, word.length);
-    digits[word.length] = '\0';
-    char *end;
-    *value = strtod(digits, &end);
-    return end == digits + word.length && isfinite(*value);
+    *checksum = checksum_add(*checksum, reader->lines.line.start, reader->lines.line.length);
 }
 
 /* An index may only refer to a record that stands earlier in the file. */
@@ -77,7 +46,7 @@ static uint64_t limit_of(const struct profile *profile, enum field_type type) {
 
 static bool read_field(const struct profile *profile, struct text word, enum field_type type, void *value) {
     if (type == FIELD_REAL)
-        return read_real(word, value);
+        return read_real(word, value) && isfinite(*(double *)value);
     uint64_t number = UNAVAILABLE;
     const bool is_absent = word.length == 1 && word.start[0] == '-';
     const bool may_be_absent = type == FIELD_FIGURE || type == FIELD_NAME_OR_NONE ||
@@ -98,10 +67,10 @@ static bool read_fields(struct reader *reader, const char *keyword, const struct
     for (const struct field *field = fields; field->name; field++) {
         const struct text word = next_word(reader);
         if (word.length == 0)
-            return fail(reader, "the %s record ends before its %s", keyword, field->name);
+            return read_failed(reader->error, "the %s record ends before its %s", keyword, field->name);
         if (!read_field(reader->profile, word, field->type, (char *)record + field->offset))
-            return fail(reader, "'%.*s' cannot be the %s of a %s record", (int)MIN(word.length, 40),
-                        word.start, field->name, keyword);
+            return read_failed(reader->error, "'%.*s' cannot be the %s of a %s record", QUOTED(word),
+                               field->name, keyword);
     }
     return true;
 }
@@ -110,17 +79,17 @@ static bool read_record(struct reader *reader, const struct record_type *type) {
     _Alignas(8) char record[256] = {0};
     return read_fields(reader, type->keyword, type->fields, record) &&
            (vec_push(profile_records(reader->profile, type), record, type->size) ||
-            fail(reader, "out of memory"));
+            read_failed(reader->error, "out of memory"));
 }
 
 static bool read_name(struct reader *reader) {
-    const struct text quoted = reader->words;
+    const struct text quoted = text_trim(reader->words, " ");
     if (quoted.length < 2 || quoted.start[0] != '"' || quoted.start[quoted.length - 1] != '"')
-        return fail(reader, "a name is not in quotes");
+        return read_failed(reader->error, "a name is not in quotes");
     const uint32_t index =
         profile_add_name(reader->profile, (struct text){quoted.start + 1, quoted.length - 2});
     if (index == NONE)
-        return fail(reader, "out of memory");
+        return read_failed(reader->error, "out of memory");
     /* Escapes only shrink, so the new copy is decoded in place. */
     struct name *name = (struct name *)reader->profile->names.items[index];
     uint32_t length = 0;
@@ -129,7 +98,7 @@ static bool read_name(struct reader *reader) {
         if (byte == '\\') {
             if (at + 3 >= name->length || name->text[at + 1] != 'x' ||
                 !text_to_number((struct text){name->text + at + 2, 2}, 16, &byte))
-                return fail(reader, "a name has a backslash that starts no \\xNN");
+                return read_failed(reader->error, "a name has a backslash that starts no \\xNN");
             at += 3;
         }
         name->text[length++] = (char)byte;
@@ -140,23 +109,20 @@ static bool read_name(struct reader *reader) {
 }
 
 static bool read_head(struct reader *reader, struct process *process) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (reader->rest.length >= 3 && memcmp(reader->rest.start, byte_order_mark, 3) == 0)
-        reader->rest = (struct text){reader->rest.start + 3, reader->rest.length - 3};
-    *reader->error = (struct read_error){0};
     if (!next_line(reader))
-        return fail(reader, "the file is empty");
+        return read_failed(reader->error, "the file is empty");
     uint64_t version;
     if (!text_is(next_word(reader), NATIVE_MAGIC) || !text_to_number(next_word(reader), 10, &version) ||
         version == 0)
-        return fail(reader, "this is not a libphase profile");
+        return read_failed(reader->error, "this is not a libphase profile");
     if (version > NATIVE_VERSION)
-        return fail(reader, "format version %lu is newer than this libphase reads (%d); upgrade libphase",
-                    version, NATIVE_VERSION);
+        return read_failed(reader->error,
+                           "format version %lu is newer than this libphase reads (%d); upgrade libphase",
+                           version, NATIVE_VERSION);
     if (!next_line(reader))
-        return fail(reader, "the file is cut short: it has no process record");
+        return read_failed(reader->error, "the file is cut short: it has no process record");
     if (!text_is(next_word(reader), "process"))
-        return fail(reader, "the process record is missing");
+        return read_failed(reader->error, "the process record is missing");
     reader->process_checksum = CHECKSUM_OF_NOTHING;
     sum_line(reader, &reader->process_checksum);
     return read_fields(reader, "process", process_fields, process);
@@ -175,29 +141,30 @@ static bool check_sums(struct reader *reader) {
         const struct text keyword = text_split(&stated, "=");
         uint64_t expected;
         if (stated.length != 8 || !text_to_number(stated, 16, &expected))
-            return fail(reader, "the end marker is cut short or damaged");
+            return read_failed(reader->error, "the end marker is cut short or damaged");
         const size_t type = type_index_of(keyword);
         const uint64_t actual = text_is(keyword, "process") ? reader->process_checksum
                                 : text_is(keyword, "name")  ? reader->name_checksum
                                 : record_type_at(type)      ? reader->checksums[type]
                                                             : expected;
         if (actual != expected)
-            return fail(reader, "the %.*s records do not match their checksum: the file is damaged",
-                        (int)keyword.length, keyword.start);
+            return read_failed(reader->error,
+                               "the %.*s records do not match their checksum: the file is damaged",
+                               (int)keyword.length, keyword.start);
     }
-    return !next_line(reader) || fail(reader, "there is text after the end marker");
+    return !next_line(reader) || read_failed(reader->error, "there is text after the end marker");
 }
 
 static bool check_thread(struct reader *reader, const struct profile_thread *thread) {
     const struct profile_node *nodes = reader->profile->nodes.items;
     if (nodes[thread->root].parent != NONE)
-        return fail(reader, "the root of thread %u has a parent", thread->number);
+        return read_failed(reader->error, "the root of thread %u has a parent", thread->number);
     for (uint32_t i = thread->root + 1; i - thread->root < thread->node_count; i++) {
         const struct profile_node *node = &nodes[i];
         if (node->parent == NONE || node->parent < thread->root)
-            return fail(reader, "node %u has no parent in its thread", i);
+            return read_failed(reader->error, "node %u has no parent in its thread", i);
         if (node->total_ns > nodes[node->parent].total_ns)
-            return fail(reader, "node %u took longer than its parent", i);
+            return read_failed(reader->error, "node %u took longer than its parent", i);
     }
     return true;
 }
@@ -209,16 +176,17 @@ static bool check_tree(struct reader *reader) {
         const struct profile_thread *thread = &profile->threads.items[i];
         if (thread->root != next_root || thread->node_count == 0 ||
             next_root + thread->node_count > profile->nodes.count)
-            return fail(reader, "thread %u does not fit the node records", thread->number);
+            return read_failed(reader->error, "thread %u does not fit the node records", thread->number);
         if (!check_thread(reader, thread))
             return false;
         next_root += thread->node_count;
     }
-    return (next_root > 0 && next_root == profile->nodes.count) || fail(reader, "a thread record is missing");
+    return (next_root > 0 && next_root == profile->nodes.count) ||
+           read_failed(reader->error, "a thread record is missing");
 }
 
 bool native_read(struct text file, struct profile *profile, struct read_error *error) {
-    struct reader reader = {.rest = file, .profile = profile, .error = error};
+    struct reader reader = {.lines = lines_of(file, error), .profile = profile, .error = error};
     reader.name_checksum = CHECKSUM_OF_NOTHING;
     for (size_t i = 0; i < MAX_RECORD_TYPES; i++)
         reader.checksums[i] = CHECKSUM_OF_NOTHING;
@@ -230,7 +198,7 @@ bool native_read(struct text file, struct profile *profile, struct read_error *e
         const struct text keyword = next_word(&reader);
         if (text_is(keyword, "end"))
             return check_sums(&reader) && check_tree(&reader);
-        if (reader.rest.length == 0)
+        if (reader.lines.rest.length == 0)
             break;
         if (text_is(keyword, "name")) {
             sum_line(&reader, &reader.name_checksum);
@@ -248,11 +216,11 @@ bool native_read(struct text file, struct profile *profile, struct read_error *e
         if (!read_record(&reader, type))
             return false;
     }
-    return fail(&reader, "the file is cut short: it has no end marker");
+    return read_failed(error, "the file is cut short: it has no end marker");
 }
 
 bool native_read_process(struct text file, struct process *process, struct read_error *error) {
     struct profile empty = {0};
-    struct reader reader = {.rest = file, .profile = &empty, .error = error};
+    struct reader reader = {.lines = lines_of(file, error), .profile = &empty, .error = error};
     return read_head(&reader, process);
 }

@@ -173,6 +173,11 @@ void tau_put_metadata(struct output *output, const struct tau_rows *rows, uint32
     const struct process *process = &profile->process;
     put_string(output, "<metadata>");
     put_attribute(output, text_of("Metric Name"), text_of(tau_metric_name(rows->metric)));
+    put_number_attribute(output, TAU_RANKS_ATTRIBUTE, process->ranks);
+    put_number_attribute(output, TAU_RUN_ATTRIBUTE, process->run_id);
+    put_number_attribute(output, "pid", process->pid);
+    put_number_attribute(output, "tid", profile->threads.items[thread].tid);
+    put_number_attribute(output, "Starting Timestamp", process->started_ns / 1000);
     for (size_t i = 0; i < profile->metadata.count; i++) {
         const struct text name = profile_text(profile, profile->metadata.items[i].name);
         if (!is_reserved(name))
@@ -182,9 +187,6 @@ void tau_put_metadata(struct output *output, const struct tau_rows *rows, uint32
     put_format(output,
                "<attribute><name>UTC Time</name><value>%u-%02u-%02uT%02u:%02u:%02uZ</value></attribute>",
                date.year, date.month, date.day, date.hour, date.minute, date.second);
-    put_number_attribute(output, "pid", process->pid);
-    put_number_attribute(output, "tid", profile->threads.items[thread].tid);
-    put_number_attribute(output, "Starting Timestamp", process->started_ns / 1000);
     put_number_attribute(output, "Ending Timestamp", process->written_ns / 1000);
     put_string(output, "</metadata>");
 }

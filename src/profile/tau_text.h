@@ -5,6 +5,10 @@
 
 #include "profile/tau_rows.h"
 
+/* Our own attributes, by which a reader tells the files of one run from stale ones. */
+#define TAU_RANKS_ATTRIBUTE "libphase Ranks"
+#define TAU_RUN_ATTRIBUTE "libphase Run"
+
 /* No text from these functions is longer: pprof crashes on a line of 64 KiB. */
 enum { TAU_TEXT_LIMIT = 60000 };
 

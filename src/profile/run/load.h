@@ -1,4 +1,5 @@
-/* Finds the files of the latest run in a folder and merges them. */
+/* Finds the files of the latest run in a folder and merges them. Native files come first, unless TAU's
+ * are from a later run; then TAU's profile.N.C.T, and last its dumps. */
 #ifndef PROFILE_RUN_LOAD_H
 #define PROFILE_RUN_LOAD_H
 
@@ -6,7 +7,7 @@
 #include "profile/run/selection.h"
 
 struct run_source {
-    const char *directory;
+    const char *directory;    /* or one file, or the prefix of TAU files such as "run/dump" */
     uint64_t not_before_ns;   /* ranks that were written earlier than this (since 1970) do not count */
     struct selection ranks;   /* the others are not read */
     struct selection threads; /* by their number within each rank */

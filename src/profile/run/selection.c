@@ -37,3 +37,10 @@ uint32_t selection_next(const struct selection *selection, uint32_t from) {
             next = MIN(next, MAX(from, selection->ranges[i].first));
     return next;
 }
+
+uint32_t selection_end(const struct selection *selection, uint32_t from) {
+    for (uint32_t i = 0; i < selection->count; i++)
+        if (selection->ranges[i].first <= from && from <= selection->ranges[i].last)
+            return selection->ranges[i].last + 1;
+    return UINT32_MAX;
+}

@@ -19,6 +19,8 @@ struct selection {
 bool selection_add(struct selection *selection, const char *list);
 /* The lowest chosen number that is at least `from`; UINT32_MAX if there is none. */
 uint32_t selection_next(const struct selection *selection, uint32_t from);
+/* A number above the chosen `from`, such that all between them are chosen too. */
+uint32_t selection_end(const struct selection *selection, uint32_t from);
 
 static inline bool selection_has(const struct selection *selection, uint32_t number) {
     return selection_next(selection, number) == number;

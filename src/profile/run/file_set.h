@@ -1,0 +1,52 @@
+/* The profile files of one kind in one folder: phase.N.prof, or TAU's PREFIX.N.C.T. One is open at a time. */
+#ifndef PROFILE_RUN_FILE_SET_H
+#define PROFILE_RUN_FILE_SET_H
+
+#include "profile/profile.h"
+#include "profile/reading.h"
+
+#include <limits.h>
+
+enum file_state { FILE_GOOD, FILE_BAD, FILE_STALE, FILE_UNWANTED };
+
+struct listed_file {
+    int32_t node; /* TAU's is -1 in a program that never set it */
+    uint32_t context;
+    uint32_t thread;
+    enum file_state state;
+    struct process process; /* once its head has been read */
+};
+
+struct file_set {
+    char stem[PATH_MAX]; /* what the paths share, up to the first number; or the path of the single file */
+    bool is_native;
+    bool is_single;
+    VEC(struct listed_file) files; /* in order of their numbers */
+    uint32_t bad_files;
+    char path[PATH_MAX + 40]; /* of the file that was read last */
+    VEC(char) bytes;
+};
+
+static inline uint32_t rank_of(const struct listed_file *file) {
+    return (uint32_t)MAX(file->node, 0);
+}
+
+/* These three replace what the set held, and give whether they found a file. */
+bool file_set_find_native(struct file_set *set, const char *folder);
+/* `stem` is a prefix, with or without a folder. If nothing has it there, looks in the MULTI__ folder beside
+ * it whose metric is closest to wall-clock time. */
+bool file_set_find_tau(struct file_set *set, const char *stem);
+/* One regular file, of either kind and any name. */
+bool file_set_find_single(struct file_set *set, const char *path);
+/* The path, less its numbers, of the newest file in `folder` that is named like a TAU profile. */
+bool find_any_tau_stem(const char *folder, char stem[PATH_MAX]);
+
+/* The text lasts until the next read. A failure is rejected. */
+bool file_set_read(struct file_set *set, struct listed_file *file, struct text *text);
+/* Fills file->process. A failure is only told in `error`. */
+bool file_set_read_head(struct file_set *set, struct listed_file *file, struct read_error *error);
+/* Marks the file that was read last as bad, with a message. Gives false. */
+bool file_set_reject(struct file_set *set, struct listed_file *file, const struct read_error *error);
+void file_set_free(struct file_set *set);
+
+#endif

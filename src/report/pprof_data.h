@@ -1,0 +1,85 @@
+/* pprof's rows: those of one file with their names shortened and merged, and their sums over all files. */
+#ifndef REPORT_PPROF_DATA_H
+#define REPORT_PPROF_DATA_H
+
+#include "profile/run/tau_parse.h"
+#include "report/pprof.h"
+
+struct pprof_row {
+    const struct name *name; /* its id is an index into the entries of its catalog */
+    struct tau_figures figures;
+};
+
+typedef VEC(struct pprof_row) pprof_rows;
+
+struct pprof_key {
+    double value;
+    const struct name *name; /* decides ties; if it is NULL, the row does */
+    uint32_t row;
+};
+
+struct pprof_event {
+    const struct name *name;
+    struct tau_event values;
+};
+
+struct pprof_entry {
+    const struct name *name;
+    const struct name *groups; /* of its first row; NULL if that had none */
+    uint32_t stamp;            /* of the last file that had it */
+    uint32_t row;              /* there */
+    uint32_t position;         /* in byte order, after pprof_order_names */
+};
+
+struct pprof_catalog {
+    struct names table;
+    VEC(struct pprof_entry) entries;
+    VEC(const struct name *) ordered; /* after pprof_order_names */
+};
+
+struct pprof_extremes {
+    struct tau_figures least;
+    struct tau_figures most;
+    uint32_t files;
+};
+
+/* A zeroed one with its options is ready. */
+struct pprof_data {
+    const struct pprof_options *options;
+    struct pprof_catalog timer_names;
+    struct pprof_catalog event_names;
+    struct names groups;
+    VEC(char) scratch;
+    VEC(struct pprof_key) keys;
+    pprof_rows sorted;
+
+    uint32_t stamp; /* this and the next four: of the file that was read last */
+    pprof_rows timers;
+    VEC(struct pprof_event) events;
+    bool has_event_part;
+    double base; /* the largest inclusive value, which is 100% */
+
+    uint32_t files;  /* this and the rest: over the files that were added */
+    pprof_rows sums; /* by id */
+    VEC(struct pprof_extremes) extremes;
+    double base_sum;
+    double least_base;
+    double most_base;
+};
+
+enum pprof_summary { PPROF_TOTAL, PPROF_MIN, PPROF_MAX };
+
+/* Takes the rest of a file whose head has been parsed. */
+bool pprof_read(struct pprof_data *data, struct tau_parser *parser);
+void pprof_add_to_sums(struct pprof_data *data);
+/* Puts a summary of all files into data->timers and data->base. */
+void pprof_summarize(struct pprof_data *data, enum pprof_summary summary);
+/* Turns the total into the mean, in the order that it is in. */
+void pprof_average(struct pprof_data *data);
+void pprof_order_names(struct pprof_catalog *catalog);
+void pprof_free(struct pprof_data *data);
+
+int name_order(const struct name *ours, const struct name *theirs);
+void pprof_add_figures(struct tau_figures *sum, const struct tau_figures *figures);
+
+#endif
