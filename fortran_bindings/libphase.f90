@@ -9,7 +9,8 @@ module libphase
   public :: phase_handle, phase_totals
   public :: phase_start, phase_stop, phase_timer_start, phase_timer_stop, phase_create
   public :: phase_enable, phase_disable, phase_enable_group, phase_disable_group
-  public :: phase_event, phase_context_event, phase_memory_here
+  public :: phase_event, phase_context_event
+  public :: phase_memory_here, phase_alloc, phase_dealloc
   public :: phase_metadata, phase_set_rank, phase_read
   public :: phase_save, phase_dump, phase_purge, phase_finish
 
@@ -166,6 +167,63 @@ module libphase
       integer(c_int64_t), value, intent(in) :: rank
     end subroutine set_rank_i8
   end interface phase_set_rank
+
+  ! Each takes an array or a scalar of any type, whose address stands for the block.
+  interface phase_alloc
+    subroutine alloc_i4_i4(array, bytes, site, line) bind(c, name='phase_f_alloc_i4_i4')
+      import :: c_char, c_int32_t
+      implicit none
+      type(*), intent(in) :: array(..)
+      integer(c_int32_t), value, intent(in) :: bytes
+      character(kind=c_char, len=*), intent(in) :: site
+      integer(c_int32_t), value, intent(in) :: line
+    end subroutine alloc_i4_i4
+
+    subroutine alloc_i4_i8(array, bytes, site, line) bind(c, name='phase_f_alloc_i4_i8')
+      import :: c_char, c_int32_t, c_int64_t
+      implicit none
+      type(*), intent(in) :: array(..)
+      integer(c_int32_t), value, intent(in) :: bytes
+      character(kind=c_char, len=*), intent(in) :: site
+      integer(c_int64_t), value, intent(in) :: line
+    end subroutine alloc_i4_i8
+
+    subroutine alloc_i8_i4(array, bytes, site, line) bind(c, name='phase_f_alloc_i8_i4')
+      import :: c_char, c_int32_t, c_int64_t
+      implicit none
+      type(*), intent(in) :: array(..)
+      integer(c_int64_t), value, intent(in) :: bytes
+      character(kind=c_char, len=*), intent(in) :: site
+      integer(c_int32_t), value, intent(in) :: line
+    end subroutine alloc_i8_i4
+
+    subroutine alloc_i8_i8(array, bytes, site, line) bind(c, name='phase_f_alloc_i8_i8')
+      import :: c_char, c_int64_t
+      implicit none
+      type(*), intent(in) :: array(..)
+      integer(c_int64_t), value, intent(in) :: bytes
+      character(kind=c_char, len=*), intent(in) :: site
+      integer(c_int64_t), value, intent(in) :: line
+    end subroutine alloc_i8_i8
+  end interface phase_alloc
+
+  interface phase_dealloc
+    subroutine dealloc_i4(array, site, line) bind(c, name='phase_f_dealloc_i4')
+      import :: c_char, c_int32_t
+      implicit none
+      type(*), intent(in) :: array(..)
+      character(kind=c_char, len=*), intent(in) :: site
+      integer(c_int32_t), value, intent(in) :: line
+    end subroutine dealloc_i4
+
+    subroutine dealloc_i8(array, site, line) bind(c, name='phase_f_dealloc_i8')
+      import :: c_char, c_int64_t
+      implicit none
+      type(*), intent(in) :: array(..)
+      character(kind=c_char, len=*), intent(in) :: site
+      integer(c_int64_t), value, intent(in) :: line
+    end subroutine dealloc_i8
+  end interface phase_dealloc
 
   interface
     subroutine phase_memory_here(label) bind(c, name='phase_f_memory_here')

@@ -1,12 +1,95 @@
 /* The entry points on memory: TAU's, and those behind the modules. */
 #include "externals.h"
 
-#include "runtime/memory.h"
+#include "profile/profile.h"
+#include "runtime/allocations.h"
+#include "runtime/memory_gauges.h"
+#include "runtime/memory_periodic.h"
+
+#define CALL(address, site, line) \
+    (&(struct allocation_call){address, site, (int32_t)(line), .caller = CALL_SITE})
 
 TAU_ENTRY(track_memory_here, TRACK_MEMORY_HERE, void) {
     return memory_sample_here(text_of(""), CALL_SITE);
 }
 
+TAU_ENTRY(track_memory, TRACK_MEMORY, void) {
+    return periodic_start(TRACKING_MEMORY);
+}
+
+TAU_ENTRY(track_memory_headroom, TRACK_MEMORY_HEADROOM, void) {
+    return periodic_start(TRACKING_HEADROOM);
+}
+
+TAU_ENTRY(set_interrupt_interval, SET_INTERRUPT_INTERVAL, const int32_t *seconds) {
+    return periodic_set_interval(*seconds);
+}
+
+TAU_ENTRY(track_memory_headroom_here, TRACK_MEMORY_HEADROOM_HERE, void) {
+    return gauge_headroom(EVENT_WITH_CONTEXT);
+}
+
+TAU_ENTRY(track_memory_footprint, TRACK_MEMORY_FOOTPRINT, void) {
+    return gauge_footprint(0);
+}
+
+TAU_ENTRY(track_memory_footprint_here, TRACK_MEMORY_FOOTPRINT_HERE, void) {
+    return gauge_footprint(EVENT_WITH_CONTEXT);
+}
+
+TAU_ENTRY(track_load, TRACK_LOAD, void) {
+    return gauge_load(0);
+}
+
+TAU_ENTRY(track_load_here, TRACK_LOAD_HERE, void) {
+    return gauge_load(EVENT_WITH_CONTEXT);
+}
+
+#define TRACKING_ENTRIES(name, NAME, kind)                              \
+    TAU_ENTRY(enable_tracking_##name, ENABLE_TRACKING_##NAME, void) {   \
+        return memory_switch_tracking(kind, true);                      \
+    }                                                                   \
+    TAU_ENTRY(disable_tracking_##name, DISABLE_TRACKING_##NAME, void) { \
+        return memory_switch_tracking(kind, false);                     \
+    }
+
+TRACKING_ENTRIES(memory, MEMORY, TRACKING_MEMORY)
+TRACKING_ENTRIES(memory_headroom, MEMORY_HEADROOM, TRACKING_HEADROOM)
+TRACKING_ENTRIES(load, LOAD, TRACKING_LOAD)
+
+TAU_ENTRY(alloc, ALLOC, const void *array, const int32_t *line, const int32_t *bytes, const char *site,
+          uint32_t length) {
+    return allocations_add_narrow(CALL(array, passed(site, length), *line), *bytes);
+}
+
+/* What the module libphase_tau makes of TAU_ALLOC with 8-byte integers. */
+TAU_ENTRY(alloc_i8, ALLOC_I8, const void *array, const int64_t *line, const int64_t *bytes, const char *site,
+          uint32_t length) {
+    return allocations_add(CALL(array, passed(site, length), *line), *bytes);
+}
+
+TAU_ENTRY(dealloc, DEALLOC, const void *array, const int32_t *line, const char *site, uint32_t length) {
+    return allocations_remove(CALL(array, passed(site, length), *line));
+}
+
 MODULE_ENTRY(memory_here, const struct descriptor *label) {
     memory_sample_here(described(label), CALL_SITE);
 }
+
+/* The line is a default INTEGER of either size. */
+#define ALLOCATION_ENTRIES(kind, integer)                                                       \
+    MODULE_ENTRY(alloc_i4_##kind, const struct descriptor *array, int32_t bytes,                \
+                 const struct descriptor *site, integer line) {                                 \
+        allocations_add_narrow(CALL(array->base_addr, described(site), line), bytes);           \
+    }                                                                                           \
+    MODULE_ENTRY(alloc_i8_##kind, const struct descriptor *array, int64_t bytes,                \
+                 const struct descriptor *site, integer line) {                                 \
+        allocations_add(CALL(array->base_addr, described(site), line), bytes);                  \
+    }                                                                                           \
+    MODULE_ENTRY(dealloc_##kind, const struct descriptor *array, const struct descriptor *site, \
+                 integer line) {                                                                \
+        allocations_remove(CALL(array->base_addr, described(site), line));                      \
+    }
+
+ALLOCATION_ENTRIES(i4, int32_t)
+ALLOCATION_ENTRIES(i8, int64_t)

@@ -14,20 +14,22 @@ void print_memory_summary(const struct run *run) {
         return;
     struct places places = {.run = run};
     for (size_t i = 0; i < shown; i++)
-        places_ask(&places, run->memory.points.items[i].site);
+        places_ask(&places, run->memory.points.items[i].all.source.site);
     places_resolve(&places);
     print_heading("Memory samples (the largest at each place)");
     printf("%10s %10s %10s %9s  %s\n", "Live heap", "Resident", "Peak", "Samples", "Where");
     for (size_t i = 0; i < shown; i++) {
-        const struct memory_point *point = &run->memory.points.items[i];
-        size_t left = terminal_columns() - (size_t)printf("%10s %10s %10s %9s  ", byte_size(point->heap).text,
-                                                          byte_size(point->resident).text,
-                                                          byte_size(point->peak_resident).text,
-                                                          count_of(point->count).text);
-        const struct place_label line = places_label(&places, point->site, false);
-        left -= print_text(point->label == NONE ? text_of(line.text) : run_text(run, point->label), left / 2);
+        const struct memory_point *point = &run->memory.points.items[i].all;
+        size_t left =
+            terminal_columns() - (size_t)printf("%10s %10s %10s %9s  ", byte_size(point->heap.most).text,
+                                                byte_size(point->resident.most).text,
+                                                byte_size(run->memory.peak_resident.most).text,
+                                                count_of(point->count).text);
+        const struct place_label line = places_label(&places, point->source.site, false);
+        left -= print_text(
+            point->source.label == NONE ? text_of(line.text) : run_text(run, point->source.label), left / 2);
         left -= (size_t)printf(" in ");
-        print_path(run, point->node, left);
+        print_path(run, point->source.node, left);
         putchar('\n');
     }
     if (run->memory.points.count > shown)

@@ -1,0 +1,27 @@
+/* The blocks that a program says it has allocated and freed. The memory at an address is never touched, and
+ * any thread may free any block. All of these are whole library calls and give 0. */
+#ifndef RUNTIME_ALLOCATIONS_H
+#define RUNTIME_ALLOCATIONS_H
+
+#include "base/text.h"
+
+struct allocation_call {
+    const void *address;
+    struct text site; /* by convention "foo.f90, variable=X"; events show it as <file=SITE, line=LINE> */
+    int32_t line;
+    /* No user wrote the call, so blocks also come and go unseen: an address that is unknown, already freed,
+     * still in use or null is then no mistake. */
+    bool is_automatic;
+    const void *caller;
+};
+
+/* Zero bytes are no mistake. */
+int allocations_add(const struct allocation_call *call, int64_t bytes);
+/* For a size that came as 32 bits and may have wrapped. */
+int allocations_add_narrow(const struct allocation_call *call, int32_t bytes);
+/* A null address is ignored, as by free. */
+int allocations_remove(const struct allocation_call *call);
+/* The block, if there is one, is no leak; it gets no "free size" event. */
+int allocations_forget(const void *address);
+
+#endif
