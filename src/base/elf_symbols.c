@@ -102,8 +102,9 @@ void elf_symbols_load(struct elf_symbols *symbols, const char *path) {
     if (descriptor < 0)
         return;
     struct stat status;
+    /* Shared, which tells it from a loaded image of the same file in /proc/self/maps. */
     void *file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)
-                     ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0)
+                     ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, descriptor, 0)
                      : MAP_FAILED;
     close(descriptor);
     if (file == MAP_FAILED)

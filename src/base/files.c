@@ -36,17 +36,22 @@ size_t file_read_start(const char *path, char *buffer, size_t capacity) {
 }
 
 int file_each_line(const char *path, bool (*visit)(struct text line, void *context), void *context) {
+    char buffer[LINE_BUFFER_SIZE];
+    return file_each_line_with(path, buffer, sizeof buffer, visit, context);
+}
+
+int file_each_line_with(const char *path, char *buffer, size_t size,
+                        bool (*visit)(struct text line, void *context), void *context) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return errno;
-    char buffer[LINE_BUFFER_SIZE];
     size_t length = 0;
     bool is_overlong = false;
     for (;;) {
-        length += read_fully(descriptor, buffer + length, sizeof buffer - length);
+        length += read_fully(descriptor, buffer + length, size - length);
         const char *end = memchr(buffer, '\n', length);
         const size_t line = end ? (size_t)(end - buffer) : length;
-        const bool is_cut = line == sizeof buffer;
+        const bool is_cut = line == size;
         if (length == 0 || (!is_cut && !is_overlong && !visit((struct text){buffer, line}, context)))
             break;
         is_overlong = is_cut;

@@ -9,6 +9,9 @@ size_t file_read_start(const char *path, char *buffer, size_t capacity);
 
 /* Calls `visit` with each line, less its LF, until that gives false. Lines over 8 KiB are passed over. */
 int file_each_line(const char *path, bool (*visit)(struct text line, void *context), void *context);
+/* The same with the caller's buffer, which spares the stack and limits the length of a line. */
+int file_each_line_with(const char *path, char *buffer, size_t size,
+                        bool (*visit)(struct text line, void *context), void *context);
 
 /* Like mkdir -p, and then checks that files can be made there. */
 int make_directories(const char *path);

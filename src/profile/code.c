@@ -12,7 +12,7 @@ static const struct field sampling_fields[] = {
     FIELD(sampling, program, MODULE_OR_NONE),
     FIELD(sampling, threads, U32),
     FIELD(sampling, period_ns, U64),
-    FIELD(sampling, cpu_ns, U64),
+    FIELD(sampling, unsampled_ns, U64),
     {0},
 };
 

@@ -17,8 +17,8 @@ struct sample {
 struct sampling {
     uint32_t program; /* the module of its executable */
     uint32_t threads;
-    uint64_t period_ns; /* as asked for; the kernel's tick may be longer */
-    uint64_t cpu_ns;    /* all that the process used meanwhile, whether a sample stands for it or not */
+    uint64_t period_ns;    /* as asked for; the kernel's tick may be longer */
+    uint64_t unsampled_ns; /* CPU time that it used meanwhile, and that no sample stands for */
 };
 
 /* A source file built with line counting. */

@@ -55,9 +55,8 @@ static void drop_foreign_lines(struct sampled *sampled) {
 
 void sampled_load(struct sampled *sampled, const struct run *run) {
     *sampled = (struct sampled){.run = run, .places.run = run};
-    uint64_t used_ns = 0;
     for (size_t i = 0; i < run->code.samplings.count; i++) {
-        used_ns += run->code.samplings.items[i].cpu_ns;
+        sampled->unsampled_ns += run->code.samplings.items[i].unsampled_ns;
         sampled->threads += run->code.samplings.items[i].threads;
         map_put(&sampled->is_program, run->code.samplings.items[i].program, true);
     }
@@ -66,7 +65,6 @@ void sampled_load(struct sampled *sampled, const struct run *run) {
         sampled->cpu_ns += run->code.samples.items[i].cpu_ns;
         places_ask(&sampled->places, run->code.samples.items[i].place);
     }
-    sampled->unsampled_ns = used_ns - MIN(used_ns, sampled->cpu_ns);
     if (run->code.samples.count == 0)
         return;
     places_resolve(&sampled->places);

@@ -13,6 +13,7 @@ enum gate_bit {
     GATE_FILTERING = 8, /* timing, or some group, is disabled */
     GATE_THROTTLING = 16,
     GATE_OBSERVED = 32, /* a feature wants frame_opening and frame_closed */
+    GATE_UNCALLED = 64, /* the program has made no call yet, though the library may have started */
 };
 
 extern INTERNAL uint32_t runtime_gate;

@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-uint32_t runtime_gate = GATE_UNSTARTED;
+uint32_t runtime_gate = GATE_UNSTARTED | GATE_UNCALLED;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -35,6 +35,7 @@ static struct watched {
 };
 
 static bool is_watching;
+static bool saves_on_request;
 static int being_handled;
 static THREAD_LOCAL void *signal_stack;
 
@@ -106,10 +107,15 @@ static void watch(struct watched *watched) {
     sigaction(watched->signal, &ours, NULL);
 }
 
-/* Not at load time: gfortran's start-up code would replace the handlers. */
-static void install_handlers(void) {
+static void read_settings(void) {
     STORE(is_watching, setting_flag("PHASE_SIGNALS", true));
-    const bool saves_on_request = setting_flag("PHASE_SIGUSR1", false);
+    saves_on_request = setting_flag("PHASE_SIGUSR1", false);
+}
+
+void signals_install(void) {
+    static bool was_done;
+    if (__atomic_exchange_n(&was_done, true, __ATOMIC_ACQ_REL))
+        return;
     for (size_t i = 0; i < COUNT_OF(watched_signals); i++)
         if (watched_signals[i].meaning == SAVE_ONLY ? saves_on_request : is_watching)
             watch(&watched_signals[i]);
@@ -134,7 +140,7 @@ static void remove_signal_stack(struct thread *thread) {
 }
 
 static const struct feature signals_feature = {
-    .start = install_handlers,
+    .start = read_settings,
     .thread_start = add_signal_stack,
     .thread_end = remove_signal_stack,
 };

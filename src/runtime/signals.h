@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* Installs the handlers, the first time it is called after the library has started. Not at load time:
+ * gfortran's start-up code would replace them, and Python and Open MPI would not install their own. */
+void signals_install(void);
 /* The signal whose handler in the host is running now, or 0. */
 uint32_t signals_being_handled(void);
 /* For endings that bypass the handlers. */

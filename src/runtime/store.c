@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "profile/native.h"
 #include "profile/tau_text.h"
+#include "runtime/claim.h"
 #include "runtime/feature.h"
 #include "runtime/settings.h"
 
@@ -150,8 +151,11 @@ static void store(int (*save)(const struct request *), const struct request *req
 }
 
 void store_profile(const struct profile *profile) {
-    if (writes_profile)
-        store(save_profile, &(struct request){profile, text_of("profile"), NONE, NULL});
+    struct claim claim;
+    if (!writes_profile || !claim_take(&claim, profile))
+        return;
+    store(save_profile, &(struct request){profile, text_of("profile"), NONE, NULL});
+    claim_release(&claim);
 }
 
 void store_dump(const struct profile *profile, struct text prefix, uint32_t thread) {

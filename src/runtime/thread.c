@@ -4,6 +4,7 @@
 #include "runtime/feature.h"
 #include "runtime/lifecycle.h"
 #include "runtime/shortcuts.h"
+#include "runtime/signals.h"
 #include "runtime/snapshot.h"
 #include "runtime/stack.h"
 #include "runtime/violations.h"
@@ -91,7 +92,9 @@ static void end_thread(void *state) {
     is_inside = false;
 }
 
-static NEVER_INLINE struct thread *enter_first_time(void) {
+static struct thread *start_thread(void) {
+    if (this_thread != &idle_thread)
+        return this_thread;
     if (found_no_memory || !lifecycle_start())
         return NULL;
     struct thread *thread = create_thread();
@@ -102,8 +105,23 @@ static NEVER_INLINE struct thread *enter_first_time(void) {
     return thread;
 }
 
+void thread_start_at_load(void) {
+    is_inside = true;
+    host_errno = errno;
+    start_thread();
+    thread_leave();
+}
+
+static NEVER_INLINE struct thread *enter_first_time(void) {
+    struct thread *thread = start_thread();
+    signals_install();
+    gate_clear(GATE_UNCALLED);
+    return thread;
+}
+
 struct thread *thread_enter(void) {
-    if (UNLIKELY(LOAD(runtime_gate) & GATE_OFF))
+    const uint32_t gate = LOAD(runtime_gate);
+    if (UNLIKELY(gate & GATE_OFF))
         return NULL;
     if (UNLIKELY(is_inside)) {
         SHARED_ADD(reentered_calls, 1);
@@ -112,7 +130,8 @@ struct thread *thread_enter(void) {
     is_inside = true;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     host_errno = errno;
-    struct thread *thread = LIKELY(this_thread != &idle_thread) ? this_thread : enter_first_time();
+    struct thread *thread =
+        LIKELY(this_thread != &idle_thread && !(gate & GATE_UNCALLED)) ? this_thread : enter_first_time();
     if (UNLIKELY(!thread))
         thread_leave();
     return thread;

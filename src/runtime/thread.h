@@ -64,7 +64,10 @@ extern INTERNAL THREAD_LOCAL struct thread *this_thread;
 /* Starts the library and the thread if need be. Gives NULL if the call must be ignored: the library is off or
  * finished, or a signal handler has interrupted it. Otherwise call thread_leave, which restores errno. */
 struct thread *thread_enter(void);
-/* The same for a call with a text argument, which is refused unread if its length is impossible. */
+/* Starts both ahead of the program's first call, from a constructor. The fatal-signal handlers wait. */
+void thread_start_at_load(void);
+/* The same as thread_enter for a call with a text argument, which is refused unread if its length is
+ * impossible. */
 struct thread *thread_enter_with(struct text text, const void *site);
 void thread_leave(void);
 bool thread_is_inside(void);

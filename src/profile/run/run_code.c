@@ -2,14 +2,9 @@
 
 static void merge_samples(struct run_code *code, const struct merged_rank *rank) {
     const struct code_records *own = &rank->profile->code;
-    uint64_t unselected_ns = 0;
     for (size_t i = 0; i < own->samples.count; i++) {
         const struct sample *sample = &own->samples.items[i];
         const uint32_t node = rank->nodes[sample->node];
-        if (node == NONE) {
-            unselected_ns += sample->cpu_ns;
-            continue;
-        }
         const struct place place = merged_place(rank, sample->place);
         const uint32_t index =
             map_number(&code->sample_index, hash_pair(node, place_hash(place)), code->samples.count);
@@ -21,7 +16,6 @@ static void merge_samples(struct run_code *code, const struct merged_rank *rank)
     for (size_t i = 0; i < own->samplings.count; i++) {
         struct sampling sampling = own->samplings.items[i];
         sampling.program = merged_place(rank, (struct place){.module = sampling.program}).module;
-        sampling.cpu_ns -= MIN(sampling.cpu_ns, unselected_ns);
         VEC_PUSH(code->samplings, sampling);
     }
 }
