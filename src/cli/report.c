@@ -14,6 +14,8 @@ int print_report(struct run_source source, const struct view *view, const struct
     const enum load_result result = run_load(&run, &source);
     if (result != LOAD_FAILED) {
         print_run_header(&run);
+        print_selection("rank", &source.ranks);
+        print_selection("thread", &source.threads);
         view->print(&run, options);
         print_notes(&run);
     }

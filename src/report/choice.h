@@ -2,8 +2,7 @@
 #ifndef REPORT_CHOICE_H
 #define REPORT_CHOICE_H
 
-#include "base/names.h"
-#include "base/vec.h"
+#include "profile/run/run.h"
 
 enum sort_key { SORT_USUAL, SORT_TOTAL, SORT_SELF, SORT_CALLS, SORT_NAME, SORT_FIRST };
 
@@ -24,6 +23,12 @@ static inline bool wants_every_row(const struct view_options *options) {
 /* True without --match, or if the name contains its text or fits it as a shell pattern, in any letter case.
  */
 bool name_matches(const struct view_options *options, const char *name);
+
+static inline double node_weight(const struct run_node *node, enum sort_key key) {
+    return (double)(key == SORT_CALLS  ? node->calls
+                    : key == SORT_SELF ? node->exclusive_ns
+                                       : node->elapsed_ns);
+}
 
 struct candidate {
     uint32_t item;  /* the caller's own index */

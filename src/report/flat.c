@@ -1,5 +1,7 @@
 #include "report/flat.h"
 
+#include "report/units.h"
+
 /* A host's own thread may have spent less than its children on all threads did, so that each child's CPU time
  * is taken in the proportion of the wall time that the parent's threads spent in children. */
 static uint64_t self_cpu_of(const struct run *run, const struct run_node *node) {
@@ -57,4 +59,18 @@ void flat_free(struct flat *flat) {
     VEC_FREE(flat->rows);
     VEC_FREE(flat->row_of);
     VEC_FREE(flat->outer);
+}
+
+void flat_list(const struct flat *flat, const struct outline *outline, const struct view_options *options,
+               enum sort_key usual, candidate_vec *rows) {
+    const enum sort_key time_key =
+        options->sort == SORT_SELF || options->sort == SORT_TOTAL ? options->sort : usual;
+    for (uint32_t i = 0; i < flat->rows.count; i++) {
+        const struct flat_row *row = &flat->rows.items[i];
+        const double ns = (double)(time_key == SORT_SELF ? row->self_ns : row->total_ns);
+        if (outline_node_matches(outline, row->node, options))
+            VEC_PUSH(*rows, {i, outline->nodes.items[row->node].source, outline->run.names.items[row->name],
+                             options->sort == SORT_CALLS ? (double)row->calls : ns,
+                             percent_of(ns, (double)flat->self_ns)});
+    }
 }

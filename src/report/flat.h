@@ -2,7 +2,7 @@
 #ifndef REPORT_FLAT_H
 #define REPORT_FLAT_H
 
-#include "profile/run/run.h"
+#include "report/outline.h"
 
 /* The figures mean what they do in struct run_node. */
 struct flat_row {
@@ -31,5 +31,10 @@ struct flat {
 /* Fills a zeroed model from a run, or from an outline's. */
 void flat_build(struct flat *flat, const struct run *run);
 void flat_free(struct flat *flat);
+
+/* Lists the rows of an outline's model that --match picks. They are weighed by the figure that --sort names,
+ * or else by `usual`, which is SORT_SELF or SORT_TOTAL. */
+void flat_list(const struct flat *flat, const struct outline *outline, const struct view_options *options,
+               enum sort_key usual, candidate_vec *rows);
 
 #endif

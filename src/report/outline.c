@@ -219,3 +219,10 @@ void outline_free(struct outline *outline) {
     VEC_FREE(outline->numbering.names);
     arena_free(&outline->storage);
 }
+
+bool outline_node_matches(const struct outline *outline, uint32_t node, const struct view_options *options) {
+    const struct outline_node *detail = &outline->nodes.items[node];
+    const struct name *const *names = outline->run.names.items;
+    return !options->match || name_matches(options, names[outline->run.nodes.items[node].name]->text) ||
+           (detail->members > 0 && name_matches(options, names[detail->lowest]->text));
+}

@@ -40,4 +40,7 @@ struct outline_rules usual_outline_rules(const struct view_options *options);
 void outline_build(struct outline *outline, const struct run *source, struct outline_rules rules);
 void outline_free(struct outline *outline);
 
+/* True if --match picks the node's name, or the members of its series. */
+bool outline_node_matches(const struct outline *outline, uint32_t node, const struct view_options *options);
+
 #endif

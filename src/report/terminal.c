@@ -19,13 +19,12 @@ const char *style(enum style which) {
 }
 
 size_t terminal_columns(void) {
-    static size_t columns;
+    static uint64_t columns;
     struct winsize size;
-    if (columns == 0)
-        columns = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0
-                      ? MAX(size.ws_col, FEWEST_COLUMNS)
-                      : USUAL_COLUMNS;
-    return columns;
+    if (columns == 0 && (!text_to_number(text_of(getenv("COLUMNS")), 10, &columns) || columns == 0))
+        columns =
+            ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : USUAL_COLUMNS;
+    return MIN(MAX(columns, FEWEST_COLUMNS), UINT16_MAX);
 }
 
 bool terminal_has_unicode(void) {
@@ -54,9 +53,17 @@ static size_t take_character(struct text *rest, bool prints) {
 
 static size_t take_all(struct text text, bool prints) {
     size_t columns = 0;
-    while (text.length > 0)
+    while (columns < text.length && text.start[columns] >= ' ' && text.start[columns] <= '~')
+        columns++;
+    if (prints)
+        fwrite(text.start, 1, columns, stdout);
+    for (text = (struct text){text.start + columns, text.length - columns}; text.length > 0;)
         columns += take_character(&text, prints);
     return columns;
+}
+
+size_t text_columns(struct text text) {
+    return take_all(text, false);
 }
 
 size_t print_text(struct text text, size_t columns) {
@@ -64,7 +71,9 @@ size_t print_text(struct text text, size_t columns) {
     if (left <= columns)
         return take_all(text, true);
     /* The end is kept too: that is where names of a series differ. */
-    const size_t room = columns - MIN(columns, DOTS);
+    if (columns < DOTS)
+        return (size_t)printf("%.*s", (int)columns, "...");
+    const size_t room = columns - DOTS;
     size_t used = 0;
     for (struct text ahead = text; used + take_character(&ahead, false) <= room - room / 3;)
         used += take_character(&text, true);
@@ -74,21 +83,19 @@ size_t print_text(struct text text, size_t columns) {
     return used + DOTS + take_all(text, true);
 }
 
-size_t print_path(const struct run *run, uint32_t node, size_t columns) {
+size_t print_path_below(const struct run *run, uint32_t top, uint32_t node, size_t columns) {
     static const char cut[] = "... > ";
     uint32_t shown[64] = {node};
     size_t count = 1;
     size_t needed = take_all(run_text(run, run->nodes.items[node].name), false);
     uint32_t outer = run->nodes.items[node].parent;
-    for (; outer != NONE && outer != RUN_ROOT && count < COUNT_OF(shown);
-         outer = run->nodes.items[outer].parent) {
+    for (; outer != NONE && outer != top && count < COUNT_OF(shown); outer = run->nodes.items[outer].parent) {
         needed += take_all(run_text(run, run->nodes.items[outer].name), false) + strlen(" > ");
-        if (needed + (run->nodes.items[outer].parent == RUN_ROOT ? 0 : strlen(cut)) > columns)
+        if (needed + (run->nodes.items[outer].parent == top ? 0 : strlen(cut)) > columns)
             break;
         shown[count++] = outer;
     }
-    size_t used =
-        outer != NONE && outer != RUN_ROOT && columns > 2 * strlen(cut) ? (size_t)printf("%s", cut) : 0;
+    size_t used = outer != NONE && outer != top && columns > 2 * strlen(cut) ? (size_t)printf("%s", cut) : 0;
     while (count-- > 0) {
         used += print_text(run_text(run, run->nodes.items[shown[count]].name), columns - MIN(used, columns));
         used += count > 0 ? (size_t)printf(" > ") : 0;
@@ -96,15 +103,28 @@ size_t print_path(const struct run *run, uint32_t node, size_t columns) {
     return used;
 }
 
-void print_bar(double percent, size_t columns) {
+size_t print_path(const struct run *run, uint32_t node, size_t columns) {
+    return print_path_below(run, RUN_ROOT, node, columns);
+}
+
+struct label bar(double percent, size_t columns) {
     static const char *const eighths[] = {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
     const bool has_unicode = terminal_has_unicode();
+    struct label label;
+    struct output text = output_to_string(label.text, sizeof label.text);
     size_t left = (size_t)(MAX(MIN(percent, 100), 0) / 100 * (double)columns * 8 + 0.5);
     for (size_t i = 0; i < columns; i++) {
         const size_t filled = MIN(left, 8);
-        fputs(has_unicode ? eighths[filled] : filled >= 4 ? "#" : " ", stdout);
+        put_string(&text, has_unicode ? eighths[filled] : filled >= 4 ? "#" : " ");
         left -= filled;
     }
+    output_string(&text);
+    return label;
+}
+
+void print_bar(double percent, size_t columns) {
+    for (size_t done = 0; done < columns; done++)
+        fputs(bar(percent * (double)columns - 100 * (double)done, 1).text, stdout);
 }
 
 void print_heading(const char *format, ...) {
@@ -129,4 +149,13 @@ void print_wrapped(struct text text, size_t indent) {
         used += print_text(word, room);
     }
     putchar('\n');
+}
+
+void print_paragraph(const char *format, ...) {
+    char words[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    print_wrapped(text_of(words), 0);
 }

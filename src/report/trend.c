@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FEWEST_FOR_OUTLIERS = 4, FEWEST_FOR_SLOPE = 5, MOST_FOR_ALL_PAIRS = 64 };
+enum { MOST_FOR_ALL_PAIRS = 64 };
 
 typedef VEC(double) real_vec;
 

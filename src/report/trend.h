@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { FEWEST_FOR_OUTLIERS = 4, FEWEST_FOR_SLOPE = 5 };
+
 struct trend {
     double median;
     double first;   /* the line's value at the first position */

@@ -1,15 +1,22 @@
 #include "report/units.h"
 
-#include "base/compiler.h"
 #include "profile/records.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
-static struct label three_digits(double value, const char *unit) {
+struct label label_of(const char *format, ...) {
     struct label label;
-    const double size = value < 0 ? -value : value;
-    snprintf(label.text, sizeof label.text, "%.*f %s", size < 9.995 ? 2 : size < 99.95 ? 1 : 0, value, unit);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
     return label;
+}
+
+static struct label three_digits(double value, const char *unit) {
+    const double size = value < 0 ? -value : value;
+    return label_of("%.*f %s", size < 9.995 ? 2 : size < 99.95 ? 1 : 0, value, unit);
 }
 
 struct label duration(double ns) {
@@ -18,11 +25,8 @@ struct label duration(double ns) {
         double ns;
     } units[] = {{"us", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"min", 60e9}, {"h", 3600e9}};
     const double size = ns < 0 ? -ns : ns;
-    if (size < 999.5) {
-        struct label label;
-        snprintf(label.text, sizeof label.text, "%.0f ns", ns);
-        return label;
-    }
+    if (size < 999.5)
+        return label_of("%.0f ns", ns);
     size_t unit = 0;
     while (unit + 1 < COUNT_OF(units) && size / units[unit].ns >= 999.5)
         unit++;
@@ -31,11 +35,10 @@ struct label duration(double ns) {
 
 struct label byte_size(uint64_t bytes) {
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-    struct label label = {"n/a"};
+    if (bytes == UNAVAILABLE)
+        return label_of("n/a");
     if (bytes < 1024)
-        snprintf(label.text, sizeof label.text, "%lu B", bytes);
-    if (bytes < 1024 || bytes == UNAVAILABLE)
-        return label;
+        return label_of("%lu B", bytes);
     double value = (double)bytes / 1024;
     size_t unit = 0;
     for (; value >= 1023.5; unit++)
@@ -56,10 +59,11 @@ struct label count_of(uint64_t count) {
 }
 
 struct label plural(uint64_t count, const char *noun) {
-    struct label label;
-    snprintf(label.text, sizeof label.text, "%.26s %.19s%s", count_of(count).text, noun,
-             count == 1 ? "" : "s");
-    return label;
+    return label_of("%s %s%s", count_of(count).text, noun, count == 1 ? "" : "s");
+}
+
+struct label percentage(double percent) {
+    return label_of("%.1f%%", percent);
 }
 
 double percent_of(double part, double whole) {

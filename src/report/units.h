@@ -3,6 +3,8 @@
 #ifndef REPORT_UNITS_H
 #define REPORT_UNITS_H
 
+#include "base/compiler.h"
+
 #include <stdint.h>
 
 struct label {
@@ -17,6 +19,10 @@ struct label byte_size(uint64_t bytes);
 struct label count_of(uint64_t count);
 /* "1 rank", "2 ranks" */
 struct label plural(uint64_t count, const char *noun);
+/* "12.3%" */
+struct label percentage(double percent);
+/* Cut if it does not fit. */
+struct label label_of(const char *format, ...) PRINTF_LIKE(1, 2);
 /* 0 when the whole is. */
 double percent_of(double part, double whole);
 

@@ -1,0 +1,112 @@
+#include "cli/command.h"
+
+#include "base/message.h"
+#include "cli/view_options.h"
+#include "report/diff.h"
+#include "report/summary.h"
+#include "report/terminal.h"
+
+#include <stdio.h>
+
+struct request {
+    struct run_source source;
+    struct view_options options;
+    double fail_above; /* negative if not given */
+    VEC(const char *) folders;
+    size_t folders_before;
+};
+
+/* argv[0] is passed over. */
+static void take_arguments(struct request *request, int argc, char **argv) {
+    static const struct option options[] = {VALUE_OPTION("fail-above", 'f'), VIEW_OPTIONS, {0}};
+    optind = 0;
+    for (int option; (option = next_option(argc, argv, "", options)) != -1;)
+        if (!take_view_option(option, &request->source, &request->options))
+            request->fail_above = percent_argument("--fail-above");
+    while (optind < argc)
+        VEC_PUSH(request->folders, argv[optind++]);
+}
+
+static void read_request(struct request *request, int argc, char **argv) {
+    int divider = 1;
+    while (divider < argc && strcmp(argv[divider], "--") != 0)
+        divider++;
+    take_arguments(request, divider, argv);
+    request->folders_before = request->folders.count;
+    if (divider < argc)
+        take_arguments(request, argc - divider, argv + divider);
+    if (request->folders.count == 2)
+        request->folders_before = 1;
+    if (request->folders.count < 2)
+        usage_error("two folders are needed, the runs before and after");
+    if (request->folders_before == 0 || request->folders_before == request->folders.count)
+        usage_error("put -- between the runs before and the runs after");
+}
+
+/* The header and notes say if a run was cut short or lacks ranks, which would explain a change. */
+static enum load_result add_run(struct comparison *comparison, struct request *request, size_t index) {
+    const enum side side = index < request->folders_before ? BEFORE : AFTER;
+    struct run run = {0};
+    request->source.directory = request->folders.items[index];
+    const enum load_result result = run_load(&run, &request->source);
+    if (result != LOAD_FAILED) {
+        comparison_add(comparison, side, &run, &request->options);
+        fputs(side == BEFORE ? "Before  " : "After   ", stdout);
+        print_run_line(&run, text_of(request->source.directory), terminal_columns() / 3);
+        print_note_lines(&run);
+    }
+    run_free(&run);
+    return result;
+}
+
+static bool matches_any(const struct comparison *comparison) {
+    for (size_t i = 0; i < comparison->regions.count; i++)
+        if (comparison->regions.items[i].is_matched)
+            return true;
+    return false;
+}
+
+static int judge(struct comparison *comparison, const struct request *request) {
+    comparison_finish(comparison);
+    print_selection("rank", &request->source.ranks);
+    print_selection("thread", &request->source.threads);
+    print_diff(comparison, &request->options);
+    if (request->fail_above < 0)
+        return STATUS_FINE;
+    if (!matches_any(comparison)) {
+        message("--fail-above has nothing to judge, as no region matches '%s'", request->options.match);
+        return STATUS_BAD_INPUT;
+    }
+    return print_regressions(comparison, &request->options, request->fail_above) > 0 ? STATUS_FINDINGS
+                                                                                     : STATUS_FINE;
+}
+
+static int run_diff(int argc, char **argv) {
+    struct request request = {.options = USUAL_VIEW_OPTIONS, .fail_above = -1};
+    struct comparison comparison = {0};
+    read_request(&request, argc, argv);
+    enum load_result worst = LOAD_WHOLE;
+    for (size_t i = 0; i < request.folders.count && worst != LOAD_FAILED; i++) {
+        const enum load_result result = add_run(&comparison, &request, i);
+        worst = result == LOAD_WHOLE ? worst : result;
+    }
+    const int status = worst == LOAD_FAILED ? STATUS_BAD_INPUT : judge(&comparison, &request);
+    comparison_free(&comparison);
+    VEC_FREE(request.folders);
+    return worst == LOAD_WHOLE ? status : STATUS_BAD_INPUT;
+}
+
+static const struct command diff_command = {
+    .name = "diff",
+    .summary = "compare two runs, or two sets of runs",
+    .usage =
+        "phase diff [OPTIONS] BEFORE AFTER\n"
+        "       phase diff [OPTIONS] BEFORE... -- AFTER...\n\n"
+        "Shows how the time of each region changed, largest change first. Each operand is a folder of\n"
+        "libphase's files or TAU's. With several runs on a side, changes within their spread are noise.\n\n"
+        "  --fail-above P     give status 1 if a region is more than P per cent slower, beyond noise;\n"
+        "                     it must take 1% of the run, or be picked by --match or "
+        "--min-percent\n" VIEW_OPTIONS_HELP,
+    .run = run_diff,
+};
+REGISTER(command, diff_command);

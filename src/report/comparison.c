@@ -1,0 +1,108 @@
+#include "report/comparison.h"
+
+#include "report/flat.h"
+
+#include <math.h>
+
+static uint32_t region_named(struct comparison *comparison, struct text text) {
+    const struct name *name = names_find(&comparison->names, text.start, text.length);
+    if (!name) {
+        name = names_add(&comparison->names, text.start, text.length, (uint32_t)comparison->regions.count);
+        VEC_PUSH(comparison->regions, {name});
+    }
+    return name->id;
+}
+
+static void add_measured(struct measured *into, const struct measured *other) {
+    for (size_t i = 0; i < MEASURES; i++)
+        into->of[i] += other->of[i];
+}
+
+void comparison_add(struct comparison *comparison, enum side side, const struct run *run,
+                    const struct view_options *options) {
+    struct outline outline = {0};
+    struct flat flat = {0};
+    struct compared_run kept = {side, run->ranks, run->threads};
+    outline_build(&outline, run, usual_outline_rules(options));
+    flat_build(&flat, &outline.run);
+    VEC_RESIZE(kept.regions, comparison->regions.count + flat.rows.count);
+    for (size_t i = 0; i < flat.rows.count; i++) {
+        const struct flat_row *row = &flat.rows.items[i];
+        const uint32_t index = region_named(comparison, run_text(&outline.run, row->name));
+        struct compared_region *region = &comparison->regions.items[index];
+        region->is_series |= outline.nodes.items[row->node].members > 0;
+        region->is_matched |= outline_node_matches(&outline, row->node, options);
+        const struct measured measured = {{(double)row->elapsed_ns / run->ranks,
+                                           (double)row->exclusive_ns / run->ranks,
+                                           (double)row->cpu_ns / run->ranks, (double)row->calls}};
+        add_measured(&kept.regions.items[index], &measured);
+    }
+    VEC_PUSH(comparison->runs, kept);
+    comparison->runs_on[side]++;
+    comparison->lacks_cpu_time |= !(run->process_flags & PROCESS_HAS_CPU_TIME);
+    flat_free(&flat);
+    outline_free(&outline);
+}
+
+/* The series that a region would belong to if its run had enough members; NONE if no run has such a series.
+ */
+static uint32_t series_for(const struct comparison *comparison, const struct name *name, char_vec *buffer) {
+    struct text pattern;
+    for (uint32_t i = 0; (pattern = numbered_pattern(name_text(name), i, buffer)).length > 0; i++) {
+        const struct name *series = names_find(&comparison->names, pattern.start, pattern.length);
+        if (series && comparison->regions.items[series->id].is_series)
+            return series->id;
+    }
+    return NONE;
+}
+
+/* Eight iterations must be compared with twelve as one series, though only the twelve are folded. */
+static void join_short_series(struct comparison *comparison) {
+    char_vec buffer = {0};
+    for (size_t i = 0; i < comparison->regions.count; i++) {
+        const uint32_t series = series_for(comparison, comparison->regions.items[i].name, &buffer);
+        for (size_t r = 0; series != NONE && r < comparison->runs.count; r++) {
+            struct measured *regions = comparison->runs.items[r].regions.items;
+            add_measured(&regions[series], &regions[i]);
+            regions[i] = (struct measured){{0}};
+        }
+    }
+    VEC_FREE(buffer);
+}
+
+void comparison_finish(struct comparison *comparison) {
+    bool has_series = false;
+    for (size_t i = 0; i < comparison->runs.count; i++)
+        VEC_RESIZE(comparison->runs.items[i].regions, comparison->regions.count);
+    for (size_t i = 0; i < comparison->regions.count; i++)
+        has_series |= comparison->regions.items[i].is_series;
+    if (has_series)
+        join_short_series(comparison);
+}
+
+void comparison_free(struct comparison *comparison) {
+    for (size_t i = 0; i < comparison->runs.count; i++)
+        VEC_FREE(comparison->runs.items[i].regions);
+    VEC_FREE(comparison->runs);
+    VEC_FREE(comparison->regions);
+    names_free(&comparison->names);
+}
+
+struct change change_in(const struct comparison *comparison, size_t region, enum measure measure) {
+    double sum[SIDES] = {0}, least[SIDES] = {INFINITY, INFINITY}, most[SIDES] = {0};
+    for (size_t i = 0; i < comparison->runs.count; i++) {
+        const struct compared_run *run = &comparison->runs.items[i];
+        const double value = run->regions.items[region].of[measure];
+        sum[run->side] += value;
+        least[run->side] = MIN(least[run->side], value);
+        most[run->side] = MAX(most[run->side], value);
+    }
+    const double before = sum[BEFORE] / comparison->runs_on[BEFORE],
+                 after = sum[AFTER] / comparison->runs_on[AFTER];
+    return (struct change){
+        {before, after}, after - before, MAX(most[BEFORE] - least[BEFORE], most[AFTER] - least[AFTER])};
+}
+
+bool change_is_noise(const struct change *change) {
+    return change->spread > 0 && fabs(change->amount) <= change->spread;
+}

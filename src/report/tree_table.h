@@ -1,0 +1,10 @@
+/* The nested regions of a run, folded to fit on a screen or two. */
+#ifndef REPORT_TREE_TABLE_H
+#define REPORT_TREE_TABLE_H
+
+#include "profile/run/run.h"
+#include "report/choice.h"
+
+void print_tree_table(const struct run *run, const struct view_options *options);
+
+#endif
