@@ -81,6 +81,9 @@ static void sum_thread(struct spread *spread, const struct run *run, const struc
         else if (scratch->outer.items[i] == NONE)
             part->ns += node->total_ns;
     }
+    for (size_t i = 0; spread->see && i < parts->all.count; i++)
+        spread->see(spread->context, rank->profile->process.rank, thread->number, parts->all.items[i].name,
+                    parts->all.items[i].ns);
 }
 
 static void keep_busiest(struct parts *rank, const struct parts *thread) {

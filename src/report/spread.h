@@ -19,10 +19,14 @@ struct spread_row {
 
 typedef VEC(struct spread_row) spread_rows;
 
-/* Zero all but the first two fields. Rows are indexed by the run's names, and may end before they do. */
+/* Set the fields up to `context`, and zero the others. Rows are indexed by the run's names, and may end
+ * before they do. */
 struct spread {
-    bool of_self_time;        /* rather than inclusive time */
-    uint32_t depth;           /* anything deeper becomes self time of its ancestor; UINT32_MAX for no limit */
+    bool of_self_time; /* rather than inclusive time */
+    uint32_t depth;    /* anything deeper becomes self time of its ancestor; UINT32_MAX for no limit */
+    /* May be NULL. Sees the time of each region on each thread, in order of rank and thread. */
+    void (*see)(void *context, uint32_t rank, uint32_t thread, uint32_t name, uint64_t ns);
+    void *context;
     spread_rows over_ranks;   /* a rank's time is that of its busiest thread */
     spread_rows over_threads; /* of all ranks; empty unless some rank has several */
     uint32_t threads;         /* of all ranks together */

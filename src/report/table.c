@@ -88,7 +88,8 @@ static void print_headings(const struct table *table, size_t gap) {
     printf("%s%s\n", table->name_heading, style(STYLE_PLAIN));
 }
 
-static void print_name(const struct row_name *name, struct text marks, size_t owed, size_t room) {
+static void print_name(const struct table *table, const struct row_name *name, struct text marks, size_t owed,
+                       size_t room) {
     const size_t indent = MIN(name->indent, room - LEAST_ROOM);
     const struct text prefix = text_of(name->prefix);
     if (name->text.length + prefix.length + marks.length == 0 && !name->path_in)
@@ -102,7 +103,9 @@ static void print_name(const struct row_name *name, struct text marks, size_t ow
         name->path_in ? print_path(name->path_in, name->path, name_room) : print_text(name->text, name_room);
     if (marks.length > 0 && name->style == STYLE_PLAIN)
         fputs(style(STYLE_DIM), stdout);
-    print_text(marks, room);
+    room -= print_text(marks, room);
+    if (name->tail > 0)
+        table->print_tail(table->context, name->tail, room);
 }
 
 void table_finish(struct table *table) {
@@ -119,7 +122,7 @@ void table_finish(struct table *table) {
             cells[i++] = word;
         if (row->name.style != STYLE_PLAIN)
             fputs(style(row->name.style), stdout);
-        print_name(&row->name, text_of(word), print_cells(table, cells, gap), room);
+        print_name(table, &row->name, text_of(word), print_cells(table, cells, gap), room);
         puts(row->name.style != STYLE_PLAIN || *word ? style(STYLE_PLAIN) : "");
     }
     VEC_FREE(table->rows);

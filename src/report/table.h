@@ -22,6 +22,7 @@ struct row_name {
     enum style style;
     const struct run *path_in; /* if given, the path of this node stands for the text */
     uint32_t path;
+    uint32_t tail; /* unless 0, the table's print_tail gets this */
 };
 
 struct table_row {
@@ -33,6 +34,9 @@ struct table {
     const struct column *columns;
     size_t column_count;
     const char *name_heading;
+    /* Ends a row with more words, in at most `columns`. */
+    void (*print_tail)(void *context, uint32_t tail, size_t columns);
+    void *context;
     VEC(struct table_row) rows;
     VEC(char) words;
     size_t widths[MOST_COLUMNS];

@@ -1,6 +1,7 @@
 #include "report/tree_table.h"
 
 #include "report/marks.h"
+#include "report/sampled_print.h"
 #include "report/summary.h"
 
 enum { USUAL_ROWS = 60, FEWEST_ROWS = 10, BAR_COLUMNS = 10, INDENT_COLUMNS = 20 };
@@ -26,6 +27,7 @@ struct step {
 
 struct printer {
     const struct view_options *options;
+    const struct sampled *sampled;
     struct outline outline;
     const struct run *tree;
     VEC(struct node_state) states;
@@ -95,7 +97,8 @@ static uint32_t indent_at(const struct printer *printer, uint32_t depth) {
 static void fill_time(const struct printer *printer, struct label *cells, uint64_t ns) {
     cells[INCLUSIVE] = rank_mean(printer->tree, ns);
     cells[SHARE] = percentage(share_of(printer, ns));
-    cells[BAR] = bar(share_of(printer, ns), BAR_COLUMNS);
+    if (printer->sampled->count == 0) /* else the names of routines need the room */
+        cells[BAR] = bar(share_of(printer, ns), BAR_COLUMNS);
 }
 
 static struct marks marks_of(struct printer *printer, uint32_t index, size_t hidden_children) {
@@ -144,6 +147,21 @@ static size_t queue_children(struct printer *printer, uint32_t parent) {
     return hidden;
 }
 
+/* The tail of a row is its node plus 1. */
+static void print_routines_behind(void *context, uint32_t tail, size_t room) {
+    const struct printer *printer = context;
+    const struct outline *outline = &printer->outline;
+    index_vec sources = {0};
+    for (uint32_t i = outline->nodes.items[tail - 1].source; i != NONE; i = outline->next_source.items[i])
+        VEC_PUSH(sources, i);
+    print_sampled_behind(printer->sampled, sources.items, sources.count, room);
+    VEC_FREE(sources);
+}
+
+static uint32_t tail_for(const struct printer *printer, uint32_t node) {
+    return printer->sampled->count > 0 ? node + 1 : 0;
+}
+
 static void add_node_row(struct printer *printer, uint32_t index) {
     const struct run_node *node = &printer->tree->nodes.items[index];
     const size_t hidden = queue_children(printer, index);
@@ -154,9 +172,11 @@ static void add_node_row(struct printer *printer, uint32_t index) {
         cells[CALLS] = count_of(node->calls);
     if (printer->tree->process_flags & PROCESS_HAS_CPU_TIME)
         cells[CPU] = rank_mean(printer->tree, node->elapsed_cpu_ns);
-    table_add(&printer->table, cells,
-              (struct row_name){run_text(printer->tree, node->name), .marks = marks.text,
-                                .indent = indent_at(printer, printer->outline.nodes.items[index].depth)});
+    table_add(
+        &printer->table, cells,
+        (struct row_name){run_text(printer->tree, node->name), .marks = marks.text,
+                          .indent = indent_at(printer, printer->outline.nodes.items[index].depth),
+                          .tail = printer->candidates.count + hidden == 0 ? tail_for(printer, index) : 0});
 }
 
 static void add_closing_rows(struct printer *printer, uint32_t parent) {
@@ -182,12 +202,16 @@ static void add_closing_rows(struct printer *printer, uint32_t parent) {
     fill_time(printer, unaccounted, nodes[parent].exclusive_ns);
     if (printer->states.items[parent].is_matched && nodes[parent].calls + nodes[parent].exclusive_ns > 0)
         table_add(&printer->table, unaccounted,
-                  (struct row_name){text_of("(unaccounted)"), .indent = indent, .style = STYLE_DIM});
+                  (struct row_name){text_of("(unaccounted)"), .indent = indent, .style = STYLE_DIM,
+                                    .tail = tail_for(printer, parent)});
 }
 
-void print_tree_table(const struct run *run, const struct view_options *options) {
-    struct printer printer = {
-        .options = options, .tree = &printer.outline.run, .table = TABLE(columns, "Region")};
+void print_tree_table(const struct run *run, const struct sampled *sampled,
+                      const struct view_options *options) {
+    struct printer printer = {options, sampled, .tree = &printer.outline.run,
+                              .table = TABLE(columns, "Region")};
+    printer.table.print_tail = print_routines_behind;
+    printer.table.context = &printer;
     struct outline_rules rules = usual_outline_rules(options);
     rules.depth = UINT32_MAX; /* a row at the limit keeps its true exclusive time */
     rules.merges_recursion = !wants_every_row(options);

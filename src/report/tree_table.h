@@ -2,9 +2,10 @@
 #ifndef REPORT_TREE_TABLE_H
 #define REPORT_TREE_TABLE_H
 
-#include "profile/run/run.h"
 #include "report/choice.h"
+#include "report/sampled.h"
 
-void print_tree_table(const struct run *run, const struct view_options *options);
+void print_tree_table(const struct run *run, const struct sampled *sampled,
+                      const struct view_options *options);
 
 #endif

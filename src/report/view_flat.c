@@ -2,7 +2,9 @@
 #include "report/view.h"
 
 #include "report/marks.h"
+#include "report/sampled_print.h"
 #include "report/summary.h"
+#include "report/tiny_routines.h"
 
 enum { USUAL_ROWS = 30 };
 
@@ -99,6 +101,8 @@ static void print_flat_view(const struct run *run, const struct view_options *op
     VEC_FREE(rows);
     flat_free(&printer.flat);
     outline_free(&printer.outline);
+    print_sampled_routines(run, options);
+    print_tiny_routines(run);
 }
 
 static const struct view flat_view = {

@@ -2,8 +2,10 @@
 #include "report/view.h"
 
 #include "report/memory_summary.h"
+#include "report/sampled_print.h"
 #include "report/summary.h"
 #include "report/terminal.h"
+#include "report/tiny_routines.h"
 #include "report/tree_table.h"
 #include "report/view_events.h"
 #include "report/violations.h"
@@ -38,6 +40,8 @@ static void print_overhead(const struct run *run) {
         starts += i == RUN_ROOT ? 0 : run->nodes.items[i].calls;
         thread_ns += run->nodes.items[i].self_ns;
     }
+    if (starts == 0 || run->process_flags & PROCESS_FROM_TAU)
+        return;
     const double percent = MIN(percent_of((double)run->overhead_ns, (double)thread_ns), 99);
     putchar('\n');
     print_paragraph("Measuring cost about %s%s, %s of the time (%s at %.0f ns a pair).",
@@ -47,14 +51,18 @@ static void print_overhead(const struct run *run) {
 }
 
 static void print_tree_view(const struct run *run, const struct view_options *options) {
+    struct sampled sampled;
+    sampled_load(&sampled, run);
     print_basis(run, BASIS_BUSIEST_THREAD);
-    print_tree_table(run, options);
+    print_tree_table(run, &sampled, options);
     print_overflow_hint(run);
+    print_sampled_briefly(&sampled);
+    sampled_free(&sampled);
+    print_tiny_routines(run);
     print_memory_summary(run);
     print_events_briefly(run, options);
     print_violations_briefly(run);
-    if (!(run->process_flags & PROCESS_FROM_TAU))
-        print_overhead(run);
+    print_overhead(run);
 }
 
 const struct view tree_view = {
