@@ -5,6 +5,8 @@
 #include "report/units.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 enum { ROUTINES_SHOWN = 30, SHOWN_BRIEFLY = 5, NAMED_BEHIND = 3, HINTS_SHOWN = 6, TAB_COLUMNS = 8 };
 enum { FIGURE_COLUMNS = SHARE_COLUMNS + 20, LEAST_NAME_COLUMNS = 7 };
@@ -76,6 +78,11 @@ static struct line_columns fit_columns(const struct sampled_row *rows, size_t co
         columns.position = MAX(columns.position, strlen(position_of(&rows[i]).text));
         columns.routine = MAX(columns.routine, text_of(rows[i].routine).length);
     }
+    if (!isatty(STDOUT_FILENO)) { /* one whole line for each row, for grep */
+        columns.routine = MIN(columns.routine, terminal_columns());
+        columns.source = SIZE_MAX;
+        return columns;
+    }
     const size_t room =
         terminal_columns() - MIN(FIGURE_COLUMNS + columns.position + 4, terminal_columns() - 30);
     const bool has_own_line = columns.routine + 40 > room;
@@ -108,11 +115,30 @@ static void print_figures(struct sampled *sampled, const struct sampled_row *row
     printf("%9s %8s  ", duration((double)row->cpu_ns).text, count_of(row->count).text);
 }
 
-void print_sampled_table(struct sampled *sampled, enum sampled_by by, const sampled_rows *rows,
-                         struct row_limit limit) {
-    size_t shown = limit.min_percent >= 0 ? rows->count : MIN(rows->count, limit.most);
-    while (shown > 0 && share_of(sampled, rows->items[shown - 1].cpu_ns) < limit.min_percent)
+void keep_matching_rows(sampled_rows *rows, const struct view_options *options) {
+    size_t kept = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct sampled_row *row = &rows->items[i];
+        if (name_matches(options, sampled_label(row).text) ||
+            (row->file && name_matches(options, basename(row->file))))
+            rows->items[kept++] = *row;
+    }
+    rows->count = kept;
+}
+
+static int by_name(const void *a, const void *b) {
+    const struct sampled_row *ours = a, *theirs = b;
+    return strverscmp((ours->file ? position_of : sampled_label)(ours).text,
+                      (theirs->file ? position_of : sampled_label)(theirs).text);
+}
+
+void print_sampled_table(struct sampled *sampled, enum sampled_by by, sampled_rows *rows,
+                         const struct view_options *options, size_t usual_count) {
+    size_t shown = options->min_percent >= 0 ? rows->count : MIN(rows->count, usual_count);
+    while (shown > 0 && share_of(sampled, rows->items[shown - 1].cpu_ns) < options->min_percent)
         shown--;
+    if (options->sort == SORT_NAME && shown > 0)
+        qsort(rows->items, shown, sizeof *rows->items, by_name);
     const struct line_columns columns = fit_columns(rows->items, shown);
     printf("%6s %9s %8s  ", "Share", "CPU time", "Samples");
     if (by == BY_LINE)
@@ -169,12 +195,13 @@ void print_sampled_legend(const struct sampled *sampled) {
 }
 
 static void print_section(struct sampled *sampled, const char *heading, enum sampled_by by,
-                          struct row_limit limit) {
+                          const struct view_options *options, size_t usual_count) {
     sampled_rows rows = {0};
     sampled_rank(sampled, by, &rows);
+    keep_matching_rows(&rows, options);
     if (rows.count > 1 || (rows.count == 1 && by != BY_LIBRARY)) {
         print_heading("%s", heading);
-        print_sampled_table(sampled, by, &rows, limit);
+        print_sampled_table(sampled, by, &rows, options, usual_count);
     }
     VEC_FREE(rows);
 }
@@ -184,9 +211,8 @@ void print_sampled_routines(const struct run *run, const struct view_options *op
         return;
     struct sampled sampled;
     sampled_load(&sampled, run);
-    const struct row_limit limit = {ROUTINES_SHOWN, options->min_percent};
-    print_section(&sampled, "Sampled time by routine", BY_ROUTINE, limit);
-    print_section(&sampled, "Sampled time by library", BY_LIBRARY, limit);
+    print_section(&sampled, "Sampled time by routine", BY_ROUTINE, options, ROUTINES_SHOWN);
+    print_section(&sampled, "Sampled time by library", BY_LIBRARY, options, ROUTINES_SHOWN);
     print_sampling_summary(&sampled);
     print_sampled_legend(&sampled);
     sampled_free(&sampled);
@@ -195,9 +221,10 @@ void print_sampled_routines(const struct run *run, const struct view_options *op
 void print_sampled_briefly(struct sampled *sampled) {
     if (sampled->run->code.samplings.count == 0)
         return;
-    const struct row_limit limit = {SHOWN_BRIEFLY, -1};
-    print_section(sampled, "Hot routines (all of them: --view flat)", BY_ROUTINE, limit);
-    print_section(sampled, "Hot lines (all of them, and by phase: --view lines)", BY_LINE, limit);
+    print_section(sampled, "Hot routines (all of them: --view flat)", BY_ROUTINE, &USUAL_VIEW_OPTIONS,
+                  SHOWN_BRIEFLY);
+    print_section(sampled, "Hot lines (all of them, and by phase: --view lines)", BY_LINE,
+                  &USUAL_VIEW_OPTIONS, SHOWN_BRIEFLY);
     print_sampling_summary(sampled);
     print_sampled_legend(sampled);
 }

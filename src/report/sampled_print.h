@@ -15,16 +15,13 @@ void print_sampled_briefly(struct sampled *sampled);
 void print_sampled_behind(const struct sampled *sampled, const uint32_t *nodes, size_t node_count,
                           size_t columns);
 
-/* The parts of those. A table shows `most` rows, unless `min_percent` is 0 or more and so decides. Shares are
- * of all CPU time. */
-struct row_limit {
-    size_t most;
-    double min_percent;
-};
-
+/* The parts of those. Shares are of all sampled time. */
 void print_sampling_summary(const struct sampled *sampled);
-void print_sampled_table(struct sampled *sampled, enum sampled_by by, const sampled_rows *rows,
-                         struct row_limit limit);
+/* Drops the rows whose file, routine and library all fail --match. */
+void keep_matching_rows(sampled_rows *rows, const struct view_options *options);
+/* Shows `usual_count` of the ranked rows, unless --min-percent decides. */
+void print_sampled_table(struct sampled *sampled, enum sampled_by by, sampled_rows *rows,
+                         const struct view_options *options, size_t usual_count);
 /* What the marks mean, and the hints. Comes last, since tables add hints. */
 void print_sampled_legend(const struct sampled *sampled);
 /* "12.3%", with a mark if it rests on few samples. Takes SHARE_COLUMNS. */
