@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { ROOM_WANTED = 40, LEAST_ROOM = 12 };
+enum { ROOM_WANTED = 40, LEAST_ROOM = 16, OWN_LINE_INDENT = 8 };
 
 static void keep_word(struct table *table, struct text word) {
     const size_t at = table->words.count;
@@ -54,6 +54,15 @@ static void pay_blanks(size_t *owed) {
         putchar(' ');
 }
 
+static size_t room_beside(const struct table *table, size_t gap) {
+    return terminal_columns() - MIN(figures_width(table, gap), terminal_columns());
+}
+
+/* Where the figures leave too little room, every name goes on a line below them. */
+static bool names_go_below(const struct table *table, size_t gap) {
+    return room_beside(table, gap) < MIN(LEAST_ROOM, MAX(table->longest_name, strlen(table->name_heading)));
+}
+
 /* Gives the blanks that are owed before the name. */
 static size_t print_cells(const struct table *table, const char *const *cells, size_t gap) {
     size_t owed = 0;
@@ -70,6 +79,15 @@ static size_t print_cells(const struct table *table, const char *const *cells, s
     return owed + 2 - MIN(owed + 2, gap);
 }
 
+static size_t print_figures(const struct table *table, const char *const *cells, size_t gap) {
+    const size_t owed = print_cells(table, cells, gap);
+    if (!names_go_below(table, gap))
+        return owed;
+    if (owed < figures_width(table, gap))
+        putchar('\n');
+    return OWN_LINE_INDENT;
+}
+
 static void print_headings(const struct table *table, size_t gap) {
     const char *upper[MOST_COLUMNS] = {0}, *lower[MOST_COLUMNS] = {0};
     bool has_upper = false;
@@ -83,22 +101,22 @@ static void print_headings(const struct table *table, size_t gap) {
         print_cells(table, upper, gap);
         putchar('\n');
     }
-    size_t owed = print_cells(table, lower, gap);
+    size_t owed = print_figures(table, lower, gap);
     pay_blanks(&owed);
     printf("%s%s\n", table->name_heading, style(STYLE_PLAIN));
 }
 
 static void print_name(const struct table *table, const struct row_name *name, struct text marks, size_t owed,
                        size_t room) {
-    const size_t indent = MIN(name->indent, room - LEAST_ROOM);
+    const size_t indent = MIN(name->indent, room - MIN(room, LEAST_ROOM / 2));
     const struct text prefix = text_of(name->prefix);
     if (name->text.length + prefix.length + marks.length == 0 && !name->path_in)
         return;
     owed += indent;
     pay_blanks(&owed);
     room -= indent;
-    room -= print_text(prefix, room / 2);
-    const size_t name_room = room - MIN(marks.length, room / 2);
+    room -= print_text(prefix, room);
+    const size_t name_room = room - MIN(marks.length, MAX(room, LEAST_ROOM) - LEAST_ROOM);
     room -=
         name->path_in ? print_path(name->path_in, name->path, name_room) : print_text(name->text, name_room);
     if (marks.length > 0 && name->style == STYLE_PLAIN)
@@ -110,8 +128,8 @@ static void print_name(const struct table *table, const struct row_name *name, s
 
 void table_finish(struct table *table) {
     const size_t gap = fit_columns(table);
-    const size_t figures = figures_width(table, gap);
-    const size_t room = MAX(terminal_columns(), figures + LEAST_ROOM) - figures;
+    const size_t room =
+        names_go_below(table, gap) ? terminal_columns() - OWN_LINE_INDENT : room_beside(table, gap);
     if (table->rows.count > 0)
         print_headings(table, gap);
     for (size_t r = 0; r < table->rows.count; r++) {
@@ -122,7 +140,7 @@ void table_finish(struct table *table) {
             cells[i++] = word;
         if (row->name.style != STYLE_PLAIN)
             fputs(style(row->name.style), stdout);
-        print_name(table, &row->name, text_of(word), print_cells(table, cells, gap), room);
+        print_name(table, &row->name, text_of(word), print_figures(table, cells, gap), room);
         puts(row->name.style != STYLE_PLAIN || *word ? style(STYLE_PLAIN) : "");
     }
     VEC_FREE(table->rows);
