@@ -243,7 +243,8 @@ void print_sampled_behind(const struct sampled *sampled, const uint32_t *nodes, 
         if (i > 0 ? share < LEAST_PERCENT || strlen(label.text) + FIGURE > columns : columns < 2 * FIGURE)
             break;
         fputs(i == 0 ? ": " : ", ", stdout);
-        columns -= MIN(columns, FIGURE + print_text(text_of(label.text), columns - FIGURE));
+        columns -= FIGURE;
+        columns -= print_text(text_of(label.text), columns);
         printf(" %s%.0f%%", rows.items[i].count < ENOUGH_SAMPLES ? "~" : "", share);
     }
     VEC_FREE(rows);

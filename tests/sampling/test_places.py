@@ -48,8 +48,8 @@ class Libraries(SamplingCase):  # ctest: plain
                 real(8) :: x
                 do
                   call halve(x)
-                  call cpu_time(now)
-                  if (now > 0.3) exit
+                  call cpu_time(t)
+                  if (t > 0.3) exit
                 end do
               end subroutine
               subroutine halve(x)

@@ -22,7 +22,7 @@ class FortranRoutines(Case):  # ctest: gfortran
 
     def test_a_phase_may_start_and_stop_in_different_routines(self):
         profile = self.run_program("""
-            program main
+            program demo
               call create_start
               call fill
               call create_finish
@@ -38,16 +38,16 @@ class FortranRoutines(Case):  # ctest: gfortran
             end subroutine
             """)
         self.assertEqual(profile.violations, [])
-        self.assertEqual(profile.flat_calls(), {"main": 1, "create_start": 1, "Create": 1, "fill": 2, "create_finish": 1})
-        self.assertEqual([profile.calls()[path] for path in ("main > Create > fill", "main > fill")], [1, 1])
+        self.assertEqual(profile.flat_calls(), {"demo": 1, "create_start": 1, "Create": 1, "fill": 2, "create_finish": 1})
+        self.assertEqual([profile.calls()[path] for path in ("demo > Create > fill", "demo > fill")], [1, 1])
 
     def test_stop_deep_inside(self):
-        profile = self.run_program("program main\ncall quit\nend\nsubroutine quit\nstop 4\nend\n", status=4)
-        self.assertEqual((profile.calls(), profile.violations), ({"main": 1, "main > quit": 1}, []))
+        profile = self.run_program("program demo\ncall quit\nend\nsubroutine quit\nstop 4\nend\n", status=4)
+        self.assertEqual((profile.calls(), profile.violations), ({"demo": 1, "demo > quit": 1}, []))
 
     def test_a_phase_with_its_routines_name_stays_apart(self):
         profile = self.run_program("""
-            program main
+            program demo
               call solve
             end program
             subroutine solve
@@ -55,7 +55,7 @@ class FortranRoutines(Case):  # ctest: gfortran
               call tau_static_phase_stop('solve')
             end subroutine
             """)
-        self.assertEqual(profile.node("main", "solve [routine]", "solve").flags, native.PHASE)
+        self.assertEqual(profile.node("demo", "solve [routine]", "solve").flags, native.PHASE)
 
 
 class FortranNames(Case):  # ctest: plain gfortran

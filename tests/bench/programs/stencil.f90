@@ -1,0 +1,14 @@
+! A fixed amount of work that stays in the cache, for timing with and without the sampler.
+program stencil
+  implicit none
+  integer, parameter :: n = 2000, sweeps = 300000
+  real(8) :: a(n), b(n)
+  integer :: sweep, i
+  a = [(sin(real(i, 8)), i=1, n)]
+  b = a
+  do sweep = 1, sweeps
+    b(2:n - 1) = (a(1:n - 2) + a(3:n))*0.5d0
+    a(2:n - 1) = (b(1:n - 2) + b(3:n))*0.5d0
+  end do
+  print *, sum(a)
+end program

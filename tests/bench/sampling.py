@@ -1,0 +1,70 @@
+"""The cost of sampling, of a routine timer from -finstrument-functions, and of a report on many addresses."""
+import statistics
+from pathlib import Path
+
+from support import build
+from support.bench import Bench, show
+
+PROGRAMS = Path(__file__).parent / "programs"
+FILES, ROUTINES, LINES = 50, 20, 10
+
+
+def sampling_cost(bench):
+    program = bench.compile(PROGRAMS / "stencil.f90", link=False)
+    sampled = {"LD_PRELOAD": build.LIBRARIES / "libphase.so", "PHASE_SAMPLE": 1}
+    pairs = [(bench.execute(program).seconds, bench.execute(program, env=sampled).seconds) for _ in range(21)]
+    show("a sampled run over a plain one, median of 21 pairs", statistics.median(b / a for a, b in pairs), 1.02, "x",
+         f"quickest: {min(b for _, b in pairs):.3f} s over {min(a for a, _ in pairs):.3f} s")
+
+
+def call_cost(bench):
+    bench.execute(build.CC, "-O2", "-shared", "-fPIC", f"-I{build.SOURCE / 'src'}", PROGRAMS / "floor.c", "-o", "floor.so")
+    source = PROGRAMS / "routines.F90"
+    empty = bench.compile(source, flags=["-c", "-DROUTINES", "-finstrument-functions"], link=False, output="empty.o")
+    program = bench.compile(source, empty, bench.folder / "floor.so")
+    (bench.folder / "select.tau").write_text("BEGIN_EXCLUDE_LIST\nempty#\nEND_EXCLUDE_LIST\n")
+    for what, which, env, target in (("an instrumented call over two bare clock reads", "one", {}, 1.2),
+                                     ("the same for eight routines in mixed order", "eight", {}, 1.2),
+                                     ("throttled", "one", {"TAU_THROTTLE": 1}, None),
+                                     ("excluded by TAU_SELECT_FILE", "one", {"TAU_SELECT_FILE": "select.tau"}, None),
+                                     ("with CPU_TIME", "one", {"TAU_METRICS": "TIME:CPU_TIME"}, None)):
+        floor, cost = map(float, bench.execute(program, which, env=env).stdout.split())
+        show(what, cost / floor, target, "x", f"{cost:.1f} ns over {floor:.1f} ns")
+
+
+def write_wide_program(folder):
+    for file in range(FILES):
+        body = "".join(f"x = x * {line}.5 + 1\n" for line in range(LINES))
+        routines = "".join(f"subroutine r{routine}(x)\n{body}end subroutine\n" for routine in range(ROUTINES))
+        (folder / f"m{file}.f90").write_text(f"module m{file}\ncontains\n{routines}end module\n")
+    (folder / "main.f90").write_text("end\n")
+    return [folder / "main.f90", *folder.glob("m[0-9]*.f90")]
+
+
+def report_cost(bench):
+    """A real profile gives the module's identity, and the samples are spread over its routines."""
+    program = bench.compile(*write_wide_program(bench.folder), flags=["-O0"], link=False)
+    bench.execute(build.PHASE, "run", "--sample", program)
+    symbols = [line.split() for line in bench.execute("nm", "-S", "--defined-only", program).stdout.splitlines()]
+    addresses = [int(start, 16) + int(size, 16) * line // LINES
+                 for start, size, *_ in (words for words in symbols if len(words) == 4 and "r" in words[3][-3:]
+                                         and words[2] == "T") for line in range(LINES)][:FILES * ROUTINES * LINES]
+    profile = bench.folder / "phase.0.prof"
+    records = profile.read_text().splitlines()[:-1]
+    module, = (record.split()[1] for record in records if record.startswith("sampling "))
+    samples = [f"sample 0 {module} {address} 1 4000000" for address in addresses]
+    profile.write_text("\n".join([*records, *samples, "end\n"]))
+    show(f"the lines view of {len(set(addresses)):,} addresses",
+         min(bench.execute(build.PHASE, "report", "--view", "lines").seconds for _ in range(3)), 1, "s")
+
+
+def main():
+    with Bench("Sampling and routine timers") as bench:
+        sampling_cost(bench)
+        if build.IS_GFORTRAN:
+            call_cost(bench)
+        report_cost(bench)
+
+
+if __name__ == "__main__":
+    main()
