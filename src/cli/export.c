@@ -1,0 +1,163 @@
+#include "cli/command.h"
+
+#include "base/files.h"
+#include "base/message.h"
+#include "base/pages.h"
+#include "cli/view_options.h"
+#include "report/export.h"
+#include "report/summary.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { NOTHING_LOADED = -1, BUFFER_SIZE = 64 << 10, FILTERS_SIZE = 400 };
+
+struct request {
+    const struct export_format *format;
+    const char *path; /* NULL for stdout */
+    struct run_source source;
+    struct view_options options;
+    char filters[FILTERS_SIZE];
+    enum load_result *result;
+};
+
+struct visitor {
+    const struct export_format *format;
+    struct export_job job;
+};
+
+/* Ends the command as a closed pipe ends any other, without reading the ranks that are left. */
+static void end_if_pipe_closed(int error) {
+    if (error != EPIPE)
+        return;
+    raise(SIGPIPE);
+    exit(STATUS_BAD_INPUT);
+}
+
+static void visit_rank(const struct run *run, const struct merged_rank *rank, void *context) {
+    const struct visitor *visitor = context;
+    visitor->format->visit(&visitor->job, run, rank);
+    end_if_pipe_closed(visitor->job.output->error);
+}
+
+/* Most formats have no place for these. */
+static void tell_notes(const struct run *run) {
+    if (run->abnormal_ranks > 0)
+        message("%s", ending_of(run).text);
+    for (size_t i = 0; i < run->notes.count; i++)
+        message("note: %lu %s", run->notes.items[i].count, run_text(run, run->notes.items[i].text).start);
+}
+
+static int write_export(struct output *output, const void *context) {
+    const struct request *request = context;
+    const struct export_format *format = request->format;
+    const size_t state_size = MAX(format->state_size, 1);
+    struct visitor visitor = {format, {output, &request->options, request->filters, pages_map(state_size)}};
+    struct run_source source = request->source;
+    source.visit = format->visit ? visit_rank : NULL;
+    source.context = &visitor;
+    struct run run = {0};
+    *request->result = run_load(&run, &source);
+    if (*request->result != LOAD_FAILED) {
+        tell_notes(&run);
+        format->finish(&visitor.job, &run);
+    }
+    run_free(&run);
+    pages_unmap(visitor.job.state, state_size);
+    return *request->result == LOAD_FAILED ? NOTHING_LOADED : 0;
+}
+
+static int write_to_descriptor(int descriptor, const struct request *request) {
+    static char buffer[BUFFER_SIZE];
+    struct output output = output_to_descriptor(descriptor, buffer, sizeof buffer);
+    const int error = write_export(&output, request);
+    return error != 0 ? error : output_flush(&output);
+}
+
+/* A rename would put a plain file in the place of a device, a named pipe or a symbolic link. */
+static int write_to_path(const struct request *request) {
+    struct stat status;
+    char target[PATH_MAX];
+    if (stat(request->path, &status) != 0 || S_ISREG(status.st_mode))
+        return file_replace(realpath(request->path, target) ? target : request->path, write_export, request);
+    const int descriptor = open(request->path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno;
+    const int error = write_to_descriptor(descriptor, request);
+    close(descriptor);
+    return error;
+}
+
+static const struct export_format *format_named(const char *name) {
+    FOR_EACH_REGISTERED (export_format, format)
+        if (strcasecmp((*format)->name, name) == 0)
+            return *format;
+    usage_error("unknown format '%s'", name);
+}
+
+static const struct export_format *format_implied_by(const char *path) {
+    const char *suffix = path ? strrchr(path, '.') : NULL;
+    FOR_EACH_REGISTERED (export_format, format)
+        if (suffix && strcasecmp((*format)->suffix, suffix) == 0)
+            return *format;
+    usage_error("choose a format with --format, or name a file like -o report.html");
+}
+
+static void read_options(int argc, char **argv, struct request *request) {
+    static const struct option options[] = {
+        VALUE_OPTION("format", 'f'), VALUE_OPTION("output", 'o'), VIEW_OPTIONS, {0}};
+    struct output filters = output_to_string(request->filters, sizeof request->filters);
+    for (int option; (option = next_option(argc, argv, "f:o:", options)) != -1;) {
+        if (option == 'f')
+            request->format = format_named(optarg);
+        else if (option == 'o')
+            request->path = strcmp(optarg, "-") == 0 ? NULL : optarg;
+        else
+            take_view_option(option, &request->source, &request->options);
+        for (const struct option *known = options; known->name; known++)
+            if (known->val == option && option >= OPTION_RANK && option != OPTION_SORT)
+                put_format(&filters, "%s--%s %s", filters.length > 0 ? " " : "", known->name, optarg);
+    }
+    if (request->path && !*request->path)
+        usage_error("-o needs the name of a file");
+    if (!request->format)
+        request->format = format_implied_by(request->path);
+    request->source.directory = directory_operand(argc, argv);
+}
+
+static int run_export(int argc, char **argv) {
+    enum load_result result = LOAD_FAILED;
+    struct request request = {.options = USUAL_VIEW_OPTIONS, .result = &result};
+    read_options(argc, argv, &request);
+    const int error = request.path ? write_to_path(&request) : write_to_descriptor(STDOUT_FILENO, &request);
+    end_if_pipe_closed(error);
+    if (error > 0)
+        message("cannot write %s: %s", request.path ? request.path : "the output", error_text(error));
+    return error == 0 && result == LOAD_WHOLE ? STATUS_FINE : STATUS_BAD_INPUT;
+}
+
+static void list_formats(void) {
+    puts("\nFormats:");
+    FOR_EACH_REGISTERED (export_format, format)
+        printf("  %-11s%s\n", (*format)->name, (*format)->summary);
+}
+
+static const struct command export_command = {
+    .name = "export",
+    .summary = "write a profile as a web page, or for other tools",
+    .usage = "phase export --format FORMAT [-o FILE] [OPTIONS] [DIR]\n\n"
+             "Converts the latest run in DIR (default: $PROFILEDIR, then the working directory).\n\n"
+             "  -f, --format FORMAT  may be left out if FILE ends in .FORMAT\n"
+             "  -o, --output FILE    replace FILE, whole or not at all (default: standard "
+             "output)\n\n" VIEW_OPTIONS_HELP,
+    .print_more_help = list_formats,
+    .run = run_export,
+};
+REGISTER(command, export_command);

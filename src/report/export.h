@@ -1,0 +1,30 @@
+/* A format of `phase export`. Each lives in its own file and joins the list with REGISTER(export_format,
+ * ...). */
+#ifndef REPORT_EXPORT_H
+#define REPORT_EXPORT_H
+
+#include "base/registry.h"
+#include "profile/run/run.h"
+#include "report/choice.h"
+
+struct export_job {
+    struct output *output;
+    const struct view_options *options;
+    const char *filters; /* the options that leave something out, as the user gave them */
+    void *state;         /* the format's own, zeroed at first */
+};
+
+struct export_format {
+    const char *name;
+    const char *suffix; /* of a file name that implies this format */
+    const char *summary;
+    size_t state_size;
+    /* May be NULL. Sees each rank as it is merged; `run->ranks` is 1 for the first. */
+    void (*visit)(const struct export_job *job, const struct run *run, const struct merged_rank *rank);
+    /* Follows the last rank, if there was any. */
+    void (*finish)(const struct export_job *job, const struct run *run);
+};
+
+DECLARE_REGISTRY(export_format);
+
+#endif

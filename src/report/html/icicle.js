@@ -1,0 +1,119 @@
+/* The tree as an icicle chart: each node lies under its parent, as wide as its time. */
+/* global profile, html, fill, section, onResize, moveByKey, nodeName, colourOf, regionLink, pathTo, averaging,
+   duration, percent, plural */
+/* exported icicleSection */
+'use strict';
+
+const ICICLE = {rowPixels: 30, mostRows: 20, leastPixels: 2, labelPixels: 28, sharePixels: 150, mostCrumbs: 8};
+
+/** @typedef {{node: TreeNode, row: number, left: number, width: number}} Block In pixels. */
+
+/**
+ * @param {TreeNode} top
+ * @param {number} fullWidth
+ * @returns {Block[]} Those wide enough to see, row by row and from left to right.
+ */
+function layOut(top, fullWidth) {
+  const blocks = [{node: top, row: 0, left: 0, width: fullWidth}];
+  for (const {node, row, left, width} of blocks) {
+    if (row + 1 === ICICLE.mostRows) break;
+    // Children on different threads can add up to more than their parent.
+    const whole = Math.max(node.total, node.children.reduce((sum, child) => sum + child.total, 0));
+    let next = left;
+    for (const child of node.children) {
+      const childWidth = width * child.total / whole;
+      if (childWidth >= ICICLE.leastPixels) blocks.push({node: child, row: row + 1, left: next, width: childWidth});
+      next += childWidth;
+    }
+  }
+  return blocks;
+}
+
+/** The chart, with the path to its top above it and the figures of one block below. */
+class Icicle {
+  /** Shows the whole run. */
+  constructor() {
+    this.top = profile.root;
+    this.crumbs = html('div', {class: 'crumbs'});
+    this.chart = html('div', {class: 'icicle', role: 'group', 'aria-label': 'Icicle chart'});
+    this.readout = html('p', {class: 'readout'});
+    onResize(this.chart, () => this.draw());
+  }
+
+  /** @param {TreeNode} node */
+  zoom(node) {
+    this.top = node;
+    this.draw();
+    this.blocks[0].button.focus({preventScroll: true});
+  }
+
+  /** @param {TreeNode} node */
+  describe(node) {
+    const above = node.parent && node.parent.parent;
+    fill(this.readout, node.region ? regionLink(node.region) : nodeName(node), ' ', [
+      `${duration(node.total)}, ${percent(node.total, profile.root.total)} of the run`,
+      above && `${percent(node.total, node.parent.total)} of its parent`,
+      node.region && `self ${duration(node.self)}`, plural(node.calls, 'call'), node.marks,
+    ].filter(Boolean).join(' \u00b7 '));
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @param {Block} block
+   */
+  onKey(event, block) {
+    const row = this.blocks.filter((other) => other.row === block.row);
+    const isUp = event.key === 'ArrowUp';
+    if (event.key === 'Escape' || (isUp && block.row === 0)) {
+      event.preventDefault();
+      this.zoom(this.top.parent || this.top);
+    } else if (isUp || event.key === 'ArrowDown') {
+      event.preventDefault();
+      const isNext = (other) => isUp ? other.node === block.node.parent : other.node.parent === block.node;
+      (this.blocks.find(isNext) || block).button.focus();
+    } else {
+      (row[moveByKey(event, row.indexOf(block), row.length)] || block).button.focus();
+    }
+  }
+
+  /**
+   * @param {Block} block
+   * @returns {HTMLElement}
+   */
+  buttonFor(block) {
+    const {node, row, left, width} = block;
+    const share = percent(node.total, profile.root.total);
+    return html('button', {
+      type: 'button', class: colourOf(node), tabindex: row === 0 ? 0 : -1,
+      'aria-label': `${nodeName(node)}, ${share}`, title: `${nodeName(node)}, ${duration(node.total)}`,
+      style: `left:${left}px;width:${width}px;top:${row * ICICLE.rowPixels}px;height:${ICICLE.rowPixels}px`,
+      onclick: () => this.zoom(row === 0 ? node.parent || node : node),
+      onfocus: () => this.describe(node),
+      onpointerenter: () => this.describe(node),
+      onkeydown: (event) => this.onKey(event, block),
+    }, width >= ICICLE.labelPixels && html('span', {class: 'name'}, nodeName(node)),
+    width >= ICICLE.sharePixels && html('small', {}, share));
+  }
+
+  /** Lays the chart out afresh. */
+  draw() {
+    this.blocks = layOut(this.top, this.chart.clientWidth);
+    for (const block of this.blocks) block.button = this.buttonFor(block);
+    fill(this.chart, this.blocks.map((block) => block.button));
+    this.chart.style.height = `${(this.blocks[this.blocks.length - 1].row + 1) * ICICLE.rowPixels}px`;
+    const path = pathTo(this.top).slice(0, -1);
+    path.splice(1, path.length - ICICLE.mostCrumbs);
+    fill(this.crumbs, path.map((node) =>
+      html('button', {type: 'button', class: 'link', onclick: () => this.zoom(node)}, nodeName(node))));
+    this.describe(this.top);
+  }
+}
+
+/** @returns {HTMLElement} */
+function icicleSection() {
+  const {crumbs, chart, readout} = new Icicle();
+  return section('phases', 'Phases',
+    ['Width is time. Click a block to zoom in and the top one to zoom out, or use the arrows, Enter and Escape. ',
+      averaging('those of the busiest thread')],
+    crumbs, chart, readout);
+}

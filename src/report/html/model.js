@@ -1,0 +1,125 @@
+/* The profile that `phase export` put into the page, with its indexes turned into links. Times are in
+ * nanoseconds and are means over the ranks; calls are sums. */
+/* global html, count */
+/* exported profile, nodeName, colourOf, regionLabel, regionLink, pathTo, averaging, sortColumn */
+'use strict';
+
+/**
+ * @typedef {Object} Region
+ * @property {string} name
+ * @property {number} calls
+ * @property {number} total
+ * @property {number} self
+ * @property {?number} shortest
+ * @property {?number} longest
+ * @property {string} colour A class.
+ * @property {Edge[]} callers
+ * @property {Edge[]} callees
+ */
+
+/** @typedef {{caller: Region, callee: Region, calls: number, total: number}} Edge */
+
+/**
+ * @typedef {Object} TreeNode
+ * @property {?TreeNode} parent
+ * @property {TreeNode[]} children
+ * @property {number} depth
+ * @property {?Region} region Null if it stands for `folded` small nodes.
+ * @property {number} folded
+ * @property {number} calls
+ * @property {number} total
+ * @property {number} self
+ * @property {string} marks Like "(open)" or "(4 threads)".
+ */
+
+const COLOURS = 12;
+
+/**
+ * @param {Object} data As it stands in the page.
+ * @returns {Object} The same, linked.
+ */
+function link(data) {
+  const {regions, nodes, edges} = data;
+  [...regions].sort((a, b) => b.total - a.total).forEach((region, place) => Object.assign(region,
+    {colour: `colour${(place + COLOURS - 1) % COLOURS}`, callers: [], callees: []}));
+  for (const node of nodes) {
+    const parent = nodes[node.parent] || null;
+    Object.assign(node, {parent, region: regions[node.region] || null, children: [],
+      depth: parent ? parent.depth + 1 : 0});
+    if (parent) parent.children.push(node);
+  }
+  for (const edge of edges) {
+    Object.assign(edge, {caller: regions[edge.caller], callee: regions[edge.callee]});
+    edge.caller.callees.push(edge);
+    edge.callee.callers.push(edge);
+  }
+  for (const item of [...data.series, ...data.spreads.flatMap((spread) => spread.rows)]) {
+    item.region = regions[item.region] || null;
+  }
+  data.root = nodes[0];
+  data.root.region.colour = 'neutral';
+  return data;
+}
+
+const profile = link(JSON.parse(document.getElementById('profile').textContent));
+
+/**
+ * @param {TreeNode} node
+ * @returns {string}
+ */
+function nodeName(node) {
+  return node.region ? node.region.name : `(${count(node.folded)} more)`;
+}
+
+/**
+ * @param {TreeNode} node
+ * @returns {string} A class.
+ */
+function colourOf(node) {
+  return node.region ? node.region.colour : 'neutral';
+}
+
+/**
+ * @param {Region} region
+ * @returns {Content} Its colour and name.
+ */
+function regionLabel(region) {
+  return [html('span', {class: `swatch ${region.colour}`}), html('bdi', {class: 'name'}, region.name)];
+}
+
+/**
+ * @param {Region} region
+ * @returns {HTMLElement} A label that opens the region's callers and callees.
+ */
+function regionLink(region) {
+  const open = () => document.dispatchEvent(new CustomEvent('showregion', {detail: region}));
+  return html('button', {type: 'button', class: 'link', onclick: open}, regionLabel(region));
+}
+
+/**
+ * @param {TreeNode} node
+ * @returns {TreeNode[]} From the root down to it.
+ */
+function pathTo(node) {
+  const path = [];
+  for (let step = node; step; step = step.parent) path.push(step);
+  return path.reverse();
+}
+
+/**
+ * @param {string} overThreads What the times are when there are several threads.
+ * @returns {string} A sentence on what the times stand for; empty for a serial run.
+ */
+function averaging(overThreads) {
+  const parts = [profile.threads > 1 && overThreads, profile.ranks > 1 && 'averaged over the ranks'].filter(Boolean);
+  return parts.length ? `Times are ${parts.join(', ')}; calls are summed.` : '';
+}
+
+/**
+ * @param {string} usual
+ * @returns {?string} The heading that --sort asks for; null for the order of the program.
+ */
+function sortColumn(usual) {
+  const titles = {total: 'Total', self: 'Self', calls: 'Calls', name: 'Region', first: null};
+  return profile.sort ? titles[profile.sort] : usual;
+}
