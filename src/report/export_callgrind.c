@@ -152,7 +152,7 @@ static void put_functions(struct writer *writer) {
         put_char(writer->output, '\n');
         put_routine_name(writer, false, &costs[i].line);
         put_unsigned(writer->output, costs[i].line.line);
- put_costs(writer, 0, costs[i].line.cpu_ns);
+        put_costs(writer, 0, costs[i].line.cpu_ns);
     }
 }
 

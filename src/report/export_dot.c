@@ -137,7 +137,8 @@ static void put_title(const struct drawing *drawing, const struct run *run, size
     put_string(output, "  label=\"");
     put_spelled(output, run_metadata(run, "Command Line"), in_label, TITLE_BYTES);
     put_format(output, "\\n%s in all%s%s", mean_time(drawing, drawing->whole_ns).text,
-               run->threads > 1 ? ", summed over threads" : "", run->ranks > 1 ? ", averaged over ranks" : "");
+               run->threads > 1 ? ", summed over threads" : "",
+               run->ranks > 1 ? ", averaged over ranks" : "");
     if (left_out > 0)
         put_format(output, "; %s left out", plural(left_out, "small region").text);
     if (run->process_flags & PROCESS_NO_CALLERS)
