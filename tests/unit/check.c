@@ -65,17 +65,24 @@ const struct profile_node *node_at(const struct profile *profile, const char *pa
     return &profile->nodes.items[found];
 }
 
+uint64_t note_count(const struct profile *profile, const char *words) {
+    for (size_t i = 0; i < profile->notes.count; i++)
+        if (strstr(profile->names.items[profile->notes.items[i].text]->text, words))
+            return profile->notes.items[i].count;
+    return 0;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
     return remove(path);
 }
 
-static bool passes(const struct test *test) {
+bool passes_alone(void (*run)(void)) {
     char folder[] = "unit-XXXXXX";
     CHECK(mkdtemp(folder));
     const pid_t child = fork();
     if (child == 0) {
         CHECK(chdir(folder) == 0);
-        test->run();
+        run();
         _exit(EXIT_SUCCESS);
     }
     int status;
@@ -90,7 +97,7 @@ int main(int argc, char **argv) {
     FOR_EACH_REGISTERED (test, test) {
         if (argc > 1 && strcmp(argv[1], (*test)->name) != 0)
             continue;
-        const bool passed = passes(*test);
+        const bool passed = passes_alone((*test)->run);
         printf("%s %s\n", passed ? "ok  " : "FAIL", (*test)->name);
         fflush(stdout);
         failures += !passed;
