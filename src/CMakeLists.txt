@@ -32,6 +32,7 @@ endfunction()
 
 phase_add_part(phase_common base/*.c profile/*.c)
 phase_add_part(phase_runtime runtime/*.c ../fortran_bindings/*.c)
+phase_add_part(phase_shared_only ../fortran_bindings/shared_only/*.c)
 phase_add_part(phase_analysis profile/run/*.c report/*.c report/*/*.c instrument/*.c)
 phase_add_part(phase_cli cli/*.c)
 include(report/html/embed.cmake OPTIONAL)
@@ -49,7 +50,8 @@ set(library_objects $<TARGET_OBJECTS:phase_runtime> $<TARGET_OBJECTS:phase_commo
 
 # nodelete: signal handlers and thread destructors point into the library even after a dlclose.
 # now: no lazy binding inside a signal handler.
-add_library(phase SHARED ${library_objects})
+add_library(phase SHARED ${library_objects} $<TARGET_OBJECTS:phase_shared_only>)
+target_link_libraries(phase PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(phase PRIVATE LINKER:-z,nodelete LINKER:-z,now ${sanitize}
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(phase PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

@@ -222,7 +222,7 @@ class Names(MisuseCase):
         for text in done.stderr, self.phase("report").stdout, self.phase("check", status=1).stdout:
             self.assertNotRegex(text, "[\x00-\x09\x0b-\x1f\udc80-\udcff]")
         self.assertEqual(len(done.stderr.splitlines()), len(names) + 2)
-        rows = re.findall(rb'^"([^"\n]*)" 1 0 ', (self.folder / "profile.0.0.0").read_bytes(), re.M)
+        rows = re.findall(rb'^"(.*)" 1 0 .*GROUP', (self.folder / "profile.0.0.0").read_bytes(), re.M)
         self.assertEqual(len({row for row in rows if b" => " not in row}), len(names) + 1)
 
     def test_padded_and_trimmed_spellings_are_one_name(self):
