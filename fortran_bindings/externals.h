@@ -3,8 +3,7 @@
  * With no USE, arguments come by reference and each string adds its length after the last of them. Only the
  * low 32 bits of a length or an INTEGER are read: on a little-endian machine that suits 4-byte and 8-byte
  * ones alike. Every entry gives 0, so that a stray "*label" argument is never taken as an alternate return.
- *
- * Through the module libphase, a string comes as a C descriptor. */
+ */
 #ifndef FORTRAN_BINDINGS_EXTERNALS_H
 #define FORTRAN_BINDINGS_EXTERNALS_H
 
@@ -29,21 +28,15 @@
     TAU_SPELLING(tau_##name##_, target); \
     TAU_OTHER_SPELLINGS(name, NAME, target)
 
-/* Begins the definition of a function that only the modules call. */
-#define MODULE_ENTRY(name, ...)                \
-    EXPORTED void phase_f_##name(__VA_ARGS__); \
-    void phase_f_##name(__VA_ARGS__)
+#define MODULE_SPELLING(symbol, name) \
+    EXPORTED extern __typeof__(phase_f_##name##_) symbol ALIAS_OF(phase_f_##name##_)
 
-/* The standard fixes these as the first members of CFI_cdesc_t. The rest differs between compilers. */
-struct descriptor {
-    const char *base_addr;
-    size_t elem_len;
-};
-
-/* An absent optional argument is blank. */
-ALWAYS_INLINE struct text described(const struct descriptor *string) {
-    return string && string->base_addr ? (struct text){string->base_addr, string->elem_len} : text_of("");
-}
+/* The same for a function that only the module libphase calls. */
+#define MODULE_ENTRY(name, ...)                  \
+    EXPORTED int phase_f_##name##_(__VA_ARGS__); \
+    MODULE_SPELLING(phase_f_##name, name);       \
+    MODULE_SPELLING(phase_f_##name##__, name);   \
+    int phase_f_##name##_(__VA_ARGS__)
 
 ALWAYS_INLINE struct text passed(const char *string, uint32_t length) {
     return (struct text){string, length};

@@ -3,7 +3,8 @@
 ! A routine with integer arguments is generic, so that default INTEGER may have
 ! 4 or 8 bytes. Its two forms have the linker symbols tau_x_ and tau_x__: two
 ! spellings of one function that takes both. A form with a string cannot be
-! BIND(C), so it gets its symbol from its own name, tau_x or tau_x_.
+! BIND(C), so it gets its symbol from its own name, tau_x or tau_x_. Only
+! TAU_ALLOC has a function of its own for 8 bytes, to take sizes past 2 GiB.
 module libphase_tau
   use, intrinsic :: iso_c_binding, only: c_double, c_int32_t, c_int64_t
   implicit none
@@ -230,7 +231,7 @@ module libphase_tau
   procedure(create_masked_i8) :: tau_profile_timer_group_
   procedure(create_numbered_i8) :: tau_profile_dynamic_iter_, tau_phase_dynamic_iter_
   procedure(name_and_number_i8) :: tau_profile_snapshot_1l_, tau_profile_param_1l_
-  procedure(allocated_i8) :: tau_alloc_
+  procedure(allocated_i8) :: tau_alloc_i8
   procedure(freed_i8) :: tau_dealloc_
 
   interface tau_profile_start
@@ -411,7 +412,7 @@ module libphase_tau
       integer(c_int32_t), intent(in) :: line, bytes
       character(len=*), intent(in) :: name
     end subroutine tau_alloc
-    procedure :: tau_alloc_
+    procedure :: tau_alloc_i8
   end interface tau_alloc
 
   interface tau_dealloc

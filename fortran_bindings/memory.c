@@ -72,23 +72,24 @@ TAU_ENTRY(dealloc, DEALLOC, const void *array, const int32_t *line, const char *
     return allocations_remove(CALL(array, passed(site, length), *line));
 }
 
-MODULE_ENTRY(memory_here, const struct descriptor *label) {
-    memory_sample_here(described(label), CALL_SITE);
+/* An absent label is NULL, with any length. */
+MODULE_ENTRY(memory_here, const char *label, uint32_t length) {
+    return memory_sample_here(label ? passed(label, length) : text_of(""), CALL_SITE);
 }
 
-/* The line is a default INTEGER of either size. */
-#define ALLOCATION_ENTRIES(kind, integer)                                                       \
-    MODULE_ENTRY(alloc_i4_##kind, const struct descriptor *array, int32_t bytes,                \
-                 const struct descriptor *site, integer line) {                                 \
-        allocations_add_narrow(CALL(array->base_addr, described(site), line), bytes);           \
-    }                                                                                           \
-    MODULE_ENTRY(alloc_i8_##kind, const struct descriptor *array, int64_t bytes,                \
-                 const struct descriptor *site, integer line) {                                 \
-        allocations_add(CALL(array->base_addr, described(site), line), bytes);                  \
-    }                                                                                           \
-    MODULE_ENTRY(dealloc_##kind, const struct descriptor *array, const struct descriptor *site, \
-                 integer line) {                                                                \
-        allocations_remove(CALL(array->base_addr, described(site), line));                      \
+/* `array` is an assumed-rank descriptor, which every compiler begins with the address. */
+#define ALLOCATION_ENTRIES(kind, integer)                                                          \
+    MODULE_ENTRY(alloc_i4_##kind, const char *site, const integer *line, const void *const *array, \
+                 const int32_t *bytes, uint32_t length) {                                          \
+        return allocations_add_narrow(CALL(*array, passed(site, length), *line), *bytes);          \
+    }                                                                                              \
+    MODULE_ENTRY(alloc_i8_##kind, const char *site, const integer *line, const void *const *array, \
+                 const int64_t *bytes, uint32_t length) {                                          \
+        return allocations_add(CALL(*array, passed(site, length), *line), *bytes);                 \
+    }                                                                                              \
+    MODULE_ENTRY(dealloc_##kind, const char *site, const integer *line, const void *const *array,  \
+                 uint32_t length) {                                                                \
+        return allocations_remove(CALL(*array, passed(site, length), *line));                      \
     }
 
 ALLOCATION_ENTRIES(i4, int32_t)

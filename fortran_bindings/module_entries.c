@@ -11,50 +11,50 @@
 #include "runtime/rank.h"
 #include "runtime/totals.h"
 
-MODULE_ENTRY(start, const struct descriptor *name) {
-    fast_start_name(described(name), KEY_PHASE, CALL_SITE);
+MODULE_ENTRY(start, const char *name, uint32_t length) {
+    return fast_start_name(passed(name, length), KEY_PHASE, CALL_SITE);
 }
 
-MODULE_ENTRY(timer_start, const struct descriptor *name) {
-    fast_start_name(described(name), KEY_TIMER, CALL_SITE);
+MODULE_ENTRY(timer_start, const char *name, uint32_t length) {
+    return fast_start_name(passed(name, length), KEY_TIMER, CALL_SITE);
 }
 
-MODULE_ENTRY(stop, const struct descriptor *name) {
-    fast_stop_name(described(name), CALL_SITE);
+MODULE_ENTRY(stop, const char *name, uint32_t length) {
+    return fast_stop_name(passed(name, length), CALL_SITE);
 }
 
-MODULE_ENTRY(create, uint32_t *handle, const struct descriptor *name) {
-    fast_create(handle, described(name), CALL_SITE);
+MODULE_ENTRY(create, uint32_t *handle, const char *name, uint32_t length) {
+    return fast_create(handle, passed(name, length), CALL_SITE);
 }
 
-#define INTEGER_ENTRIES(kind, integer)                                                             \
-    MODULE_ENTRY(start_##kind, const struct descriptor *name, integer number) {                    \
-        numbered_start(described(name), number, KEY_PHASE, CALL_SITE);                             \
-    }                                                                                              \
-    MODULE_ENTRY(timer_start_##kind, const struct descriptor *name, integer number) {              \
-        numbered_start(described(name), number, KEY_TIMER, CALL_SITE);                             \
-    }                                                                                              \
-    MODULE_ENTRY(stop_##kind, const struct descriptor *name, integer number) {                     \
-        numbered_stop(described(name), number, CALL_SITE);                                         \
-    }                                                                                              \
-    MODULE_ENTRY(create_##kind, uint32_t *handle, const struct descriptor *name, integer number) { \
-        numbered_create(handle, described(name), number, CALL_SITE);                               \
-    }                                                                                              \
-    MODULE_ENTRY(set_rank_##kind, integer rank) {                                                  \
-        rank_set(rank);                                                                            \
+#define INTEGER_ENTRIES(kind, integer)                                                           \
+    MODULE_ENTRY(start_##kind, const char *name, const integer *number, uint32_t length) {       \
+        return numbered_start(passed(name, length), *number, KEY_PHASE, CALL_SITE);              \
+    }                                                                                            \
+    MODULE_ENTRY(timer_start_##kind, const char *name, const integer *number, uint32_t length) { \
+        return numbered_start(passed(name, length), *number, KEY_TIMER, CALL_SITE);              \
+    }                                                                                            \
+    MODULE_ENTRY(stop_##kind, const char *name, const integer *number, uint32_t length) {        \
+        return numbered_stop(passed(name, length), *number, CALL_SITE);                          \
+    }                                                                                            \
+    MODULE_ENTRY(create_##kind, uint32_t *handle, const char *name, const integer *number,       \
+                 uint32_t length) {                                                              \
+        return numbered_create(handle, passed(name, length), *number, CALL_SITE);                \
+    }                                                                                            \
+    MODULE_ENTRY(set_rank_##kind, const integer *rank) {                                         \
+        return rank_set(*rank);                                                                  \
     }
 
 INTEGER_ENTRIES(i4, int32_t)
 INTEGER_ENTRIES(i8, int64_t)
 
-/* Widening can raise a flag too. The volatile copies keep it between the two switches. */
-#define EVENT_ENTRY(entry, type, flags)                                 \
-    MODULE_ENTRY(entry, const struct descriptor *name, type value) {    \
-        const float_state host = float_enter();                         \
-        const volatile type given = value;                              \
-        const volatile double widened = (double)given;                  \
-        float_leave(host);                                              \
-        events_add_by_name(described(name), flags, widened, CALL_SITE); \
+/* Widening can raise a flag too. The volatile accesses keep it between the two switches. */
+#define EVENT_ENTRY(entry, type, flags)                                                  \
+    MODULE_ENTRY(entry, const char *name, const volatile type *value, uint32_t length) { \
+        const float_state host = float_enter();                                          \
+        const volatile double widened = (double)*value;                                  \
+        float_leave(host);                                                               \
+        return events_add_by_name(passed(name, length), flags, widened, CALL_SITE);      \
     }
 #define EVENT_ENTRIES(kind, type)      \
     EVENT_ENTRY(event_##kind, type, 0) \
@@ -65,22 +65,23 @@ EVENT_ENTRIES(i8, int64_t)
 EVENT_ENTRIES(r4, float)
 EVENT_ENTRIES(r8, double)
 
-MODULE_ENTRY(enable_group, const struct descriptor *group) {
-    groups_switch_named(described(group), true, CALL_SITE);
+MODULE_ENTRY(enable_group, const char *group, uint32_t length) {
+    return groups_switch_named(passed(group, length), true, CALL_SITE);
 }
 
-MODULE_ENTRY(disable_group, const struct descriptor *group) {
-    groups_switch_named(described(group), false, CALL_SITE);
+MODULE_ENTRY(disable_group, const char *group, uint32_t length) {
+    return groups_switch_named(passed(group, length), false, CALL_SITE);
 }
 
-MODULE_ENTRY(metadata, const struct descriptor *name, const struct descriptor *value) {
-    metadata_set(described(name), described(value), CALL_SITE);
+MODULE_ENTRY(metadata, const char *name, const char *value, uint32_t name_length, uint32_t value_length) {
+    return metadata_set(passed(name, name_length), passed(value, value_length), CALL_SITE);
 }
 
-MODULE_ENTRY(dump, const struct descriptor *prefix) {
-    dumps_all_threads(described(prefix), CALL_SITE);
+MODULE_ENTRY(dump, const char *prefix, uint32_t length) {
+    return dumps_all_threads(passed(prefix, length), CALL_SITE);
 }
 
-MODULE_ENTRY(read, const struct descriptor *name, phase_totals *totals) {
-    *totals = totals_by_name(described(name), CALL_SITE);
+MODULE_ENTRY(read, const char *name, phase_totals *totals, uint32_t length) {
+    *totals = totals_by_name(passed(name, length), CALL_SITE);
+    return 0;
 }

@@ -88,7 +88,7 @@ PHASE_FUNCTION(void phase_memory_here(const char *label), (void)label)
 
 /* Record that `bytes` were allocated at `address`, and that they were freed, which any thread may do. What is
  * never freed is reported as a leak. `site` is free text, by convention "solver.c, variable=matrix". The
- * memory at `address` is never touched. */
+ * memory at `address` is never touched. Zero bytes are fine, and freeing a null address does nothing. */
 PHASE_FUNCTION(void phase_alloc(const void *address, int64_t bytes, const char *site, int32_t line),
                (void)address, (void)bytes, (void)site, (void)line)
 PHASE_FUNCTION(void phase_dealloc(const void *address, const char *site, int32_t line), (void)address,

@@ -32,8 +32,9 @@ struct region_traits {
 struct catalog_entry {
     const struct name *name;
     uint32_t mask;
-    uint32_t group; /* an id, or NONE */
-    uint32_t flags; /* published after the two above */
+    uint32_t group;    /* an id, or NONE */
+    uint32_t flags;    /* published after the two above */
+    uint32_t shown_as; /* the id of the name that a renamed region has in the profile, or 0 */
 };
 
 /* Both lead from bytes exactly as a caller passed them to an id, so that a padded name is cleaned only once.

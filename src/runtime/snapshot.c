@@ -76,8 +76,9 @@ static struct profile_node copy_node(const struct snapshot *snapshot, const stru
     if (node->depth == 0)
         return copy;
     copy.parent = root + node->parent->index;
-    copy.name = node_region(node);
-    const uint32_t group = LOAD(catalog_entry(copy.name)->group);
+    const struct catalog_entry *entry = catalog_entry(node_region(node));
+    const uint32_t shown_as = LOAD(entry->shown_as), group = LOAD(entry->group);
+    copy.name = shown_as != 0 && snapshot_has_name(snapshot, shown_as) ? shown_as : node_region(node);
     copy.group = snapshot_has_name(snapshot, group) ? group : NONE;
     if (node->key & KEY_FOLDED ? LOAD(node->open_frames) > 0 : ticks < 0)
         copy.flags |= NODE_OPEN;

@@ -11,11 +11,11 @@ static bool is_inside(const struct node *node, uint32_t region) {
     return false;
 }
 
-static NEVER_INLINE void set_seconds(double *seconds, uint64_t ns) {
-    *seconds = (double)ns / NS_PER_SECOND;
+static NEVER_INLINE void set_time(double *time, uint64_t ns, uint64_t unit_ns) {
+    *time = (double)ns / (double)unit_ns;
 }
 
-static phase_totals add_up(const struct thread *thread, uint32_t region) {
+static phase_totals add_up(const struct thread *thread, uint32_t region, uint64_t unit_ns) {
     const int64_t now = clock_ticks();
     phase_totals totals = {0};
     int64_t inclusive = 0, self = 0;
@@ -34,8 +34,8 @@ static phase_totals add_up(const struct thread *thread, uint32_t region) {
     }
     const struct clock_rate rate = clock_calibrate();
     const float_state host = float_enter();
-    set_seconds(&totals.seconds, clock_to_ns(rate, inclusive));
-    set_seconds(&totals.self_seconds, clock_to_ns(rate, self));
+    set_time(&totals.seconds, clock_to_ns(rate, inclusive), unit_ns);
+    set_time(&totals.self_seconds, clock_to_ns(rate, self), unit_ns);
     float_leave(host);
     return totals;
 }
@@ -44,16 +44,16 @@ phase_totals totals_by_name(struct text name, const void *site) {
     const struct thread *thread = thread_enter_with(name, site);
     if (!thread)
         return (phase_totals){0};
-    const phase_totals totals = add_up(thread, catalog_intern(name)->id);
+    const phase_totals totals = add_up(thread, catalog_intern(name)->id, NS_PER_SECOND);
     thread_leave();
     return totals;
 }
 
-phase_totals totals_by_handle(const uint32_t *handle, const void *site) {
+phase_totals totals_in_microseconds(const uint32_t *handle, const void *site) {
     struct thread *thread = thread_enter();
     if (!thread)
         return (phase_totals){0};
-    const phase_totals totals = add_up(thread, handle_id(thread, handle, HANDLE_REGION, site));
+    const phase_totals totals = add_up(thread, handle_id(thread, handle, HANDLE_REGION, site), 1000);
     thread_leave();
     return totals;
 }

@@ -7,6 +7,6 @@
 
 /* Whole library calls. */
 phase_totals totals_by_name(struct text name, const void *site);
-phase_totals totals_by_handle(const uint32_t *handle, const void *site);
+phase_totals totals_in_microseconds(const uint32_t *handle, const void *site);
 
 #endif

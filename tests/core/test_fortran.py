@@ -14,7 +14,8 @@ class Externals(Case):
     def test_every_entry_has_four_spellings(self):
         listing = self.execute("nm", "-D", "--defined-only", build.LIBRARIES / "libphase.so").stdout
         address = {line.split()[2]: line.split()[0] for line in listing.splitlines()}
-        self.assertEqual(self.entry_names(), sorted(name[4:-2] for name in address if re.fullmatch("tau_.*__", name)))
+        exported = {name[4:-2] for name in address if re.fullmatch("tau_.*__", name)}
+        self.assertEqual(set(self.entry_names()), exported - {"alloc_i8"})
         for name in self.entry_names():
             spellings = f"tau_{name}", f"tau_{name}_", f"tau_{name}__", f"TAU_{name.upper()}"
             self.assertEqual({address.get(spelling) for spelling in spellings}, {address[f"tau_{name}_"]}, name)
@@ -94,6 +95,7 @@ class NativeModule(Case):
                 sums = {event.name: event.sum for event in profile.events}
                 self.assertEqual((sums["size"], sums["residual"]), (10.5, 0.25))
                 self.assertEqual(profile.metadata["mesh"], "fine")
+                self.assertEqual(sums["malloc size <file=words, line=1>"], 30)
                 self.assertIn("after solve", profile.names)
 
 
