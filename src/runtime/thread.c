@@ -1,6 +1,7 @@
 #include "runtime/thread.h"
 
 #include "base/clock.h"
+#include "base/message.h"
 #include "runtime/feature.h"
 #include "runtime/lifecycle.h"
 #include "runtime/shortcuts.h"
@@ -87,7 +88,6 @@ static void end_thread(void *state) {
     shortcuts_free(thread);
     map_free(&thread->tallies);
     map_free(&thread->bases);
-    VEC_FREE(thread->scratch);
     VEC_FREE(thread->folding.frames);
     is_inside = false;
 }
@@ -100,7 +100,8 @@ static struct thread *start_thread(void) {
     struct thread *thread = create_thread();
     if (!thread) { /* for good, or its later stops would have no starts */
         found_no_memory = true;
-        SHARED_ADD(unrecorded_threads, 1);
+        if (SHARED_ADD(unrecorded_threads, 1) == 0)
+            message("out of memory: a thread will not be measured");
     }
     return thread;
 }

@@ -49,7 +49,6 @@ struct thread {
     struct folding folding;
     struct map tallies;
     struct map bases; /* see openmp.h */
-    VEC(char) scratch;
     struct arena storage;   /* for whatever lives as long as the process */
     int64_t overhead_ticks; /* spent in the library other than on plain starts and stops */
     int64_t ended;          /* 0 while the thread lives */
