@@ -57,7 +57,9 @@ static void list_points(struct builder *builder) {
     VEC_PUSH(builder->first_member, (uint32_t)builder->members.count);
 }
 
-static void find_outliers(struct series *series, size_t most) {
+/* Gaps under a microsecond a rank are the jitter of the clock and the caches. */
+static void find_outliers(struct series *series, uint32_t ranks, size_t most) {
+    const double least_gap_ns = 1000.0 * ranks;
     VEC(double) values = {0};
     candidate_vec outliers = {0};
     VEC_RESIZE(values, series->points.count);
@@ -65,9 +67,11 @@ static void find_outliers(struct series *series, size_t most) {
         values.items[i] = (double)series->points.items[i].elapsed_ns;
     series->trend = trend_fit(values.items, values.count);
     for (uint32_t i = 0; i < values.count; i++) {
-        series->points.items[i].is_outlier = trend_is_outlier(&series->trend, i, values.items[i]);
+        const double gap_ns = fabs(values.items[i] - trend_at(&series->trend, i));
+        series->points.items[i].is_outlier =
+            gap_ns > least_gap_ns && trend_is_outlier(&series->trend, i, values.items[i]);
         if (series->points.items[i].is_outlier)
-            VEC_PUSH(outliers, {i, i, .weight = fabs(values.items[i] - trend_at(&series->trend, i))});
+            VEC_PUSH(outliers, {i, i, .weight = gap_ns});
     }
     series->outlier_count = outliers.count;
     const size_t shown = choose_rows(&outliers, &USUAL_VIEW_OPTIONS, MAX(MIN(most, outliers.count), 1));
@@ -159,7 +163,7 @@ void series_build(struct series *series, const struct outline *outline, const st
     struct builder builder = {series, outline, source, node};
     list_members(&builder);
     list_points(&builder);
-    find_outliers(series, most_outliers);
+    find_outliers(series, source->ranks, most_outliers);
     for (size_t i = 0; i < series->outliers.count; i++)
         explain(&builder, &series->outliers.items[i]);
     VEC_FREE(builder.members);

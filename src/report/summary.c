@@ -37,12 +37,15 @@ struct sentence ending_of(const struct run *run) {
 }
 
 void print_run_line(const struct run *run, struct text title, size_t title_columns) {
-    const bool is_hybrid = run->ranks > 1 && run->threads > 1;
+    uint32_t threads = run->threads; /* a sampled thread may have timed no region */
+    for (size_t i = 0; i < run->code.samplings.count && run->chosen_threads.count == 0; i++)
+        threads = MAX(threads, run->code.samplings.items[i].threads);
+    const bool is_hybrid = run->ranks > 1 && threads > 1;
     printf("%s", style(STYLE_BOLD));
     print_text(title, title_columns);
     printf("%s: %s on %s, %s%s%s\n", style(STYLE_PLAIN),
            duration((double)run->nodes.items[RUN_ROOT].elapsed_ns / run->ranks).text,
-           plural(run->ranks, "rank").text, is_hybrid ? "up to " : "", plural(run->threads, "thread").text,
+           plural(run->ranks, "rank").text, is_hybrid ? "up to " : "", plural(threads, "thread").text,
            is_hybrid ? " each" : "");
     if (run->abnormal_ranks > 0) {
         fputs(style(STYLE_WARNING), stdout);

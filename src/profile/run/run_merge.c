@@ -22,6 +22,7 @@ struct visit {
 
 struct run_indexes {
     struct names names;
+    index_vec first_node; /* by name: its index plus 1 */
     struct map nodes;
     struct map modules;
     struct map events;
@@ -50,6 +51,7 @@ uint32_t run_intern(struct run *run, struct text text) {
     if (!name) {
         name = names_add(table, text.start, text.length, (uint32_t)run->names.count);
         VEC_PUSH(run->names, name);
+        VEC_PUSH(run->indexes->first_node, 0);
     }
     return name->id;
 }
@@ -62,11 +64,20 @@ void run_add_note(struct run *run, struct text text, uint64_t count) {
     run->notes.items[index].count += count;
 }
 
+/* Most names have one node, so the first node of each stays out of the hash table. */
 static uint32_t node_for(struct run *run, uint32_t parent, uint32_t name) {
-    const uint32_t index = map_number(&run->indexes->nodes, map_key(parent, name), run->nodes.count);
+    struct run_indexes *indexes = run->indexes;
+    uint32_t *first = &indexes->first_node.items[name];
+    if (*first > 0 && run->nodes.items[*first - 1].parent == parent)
+        return *first - 1;
+    uint32_t index = (uint32_t)run->nodes.count;
+    if (*first == 0)
+        *first = index + 1;
+    else
+        index = map_number(&indexes->nodes, map_key(parent, name), index);
     if (index == run->nodes.count) {
         VEC_PUSH(run->nodes, {parent, name, NONE, NONE, .shortest_ns = UNAVAILABLE});
-        VEC_PUSH(run->indexes->last_rank, 0);
+        VEC_PUSH(indexes->last_rank, 0);
     }
     return index;
 }
@@ -166,6 +177,19 @@ static void merge_thread(struct run *run, const struct merged_rank *rank,
         thread->overhead_ns + (uint64_t)((uint128)calls * profile->process.pair_cost_ps / 1000);
 }
 
+/* In a table of a million names every lookup misses the cache, so slots are fetched some names ahead. */
+static void merge_names(struct run *run, const struct profile *profile) {
+    enum { AHEAD = 8, FEWEST_TO_MISS = 1 << 14 };
+    const struct names *table = &run->indexes->names;
+    for (uint32_t i = 0; i < profile->names.count; i++) {
+        if (table->count > FEWEST_TO_MISS && i + AHEAD < profile->names.count) {
+            const struct text later = profile_text(profile, i + AHEAD);
+            __builtin_prefetch(&table->slots->at[names_home(later.start, later.length) & table->slots->mask]);
+        }
+        run->indexes->name_ids.items[i] = run_intern(run, profile_text(profile, i));
+    }
+}
+
 static void merge_modules(struct run *run, const struct merged_rank *rank) {
     for (size_t i = 0; i < rank->profile->modules.count; i++) {
         const struct module *own = &rank->profile->modules.items[i];
@@ -240,8 +264,7 @@ struct merged_rank run_merge(struct run *run, const struct profile *profile) {
     VEC_RESIZE(indexes->node_ids, profile->nodes.count);
     VEC_RESIZE(indexes->module_ids, profile->modules.count);
     derive_self(profile, METRIC_TIME, &indexes->self_ns);
-    for (uint32_t i = 0; i < profile->names.count; i++)
-        indexes->name_ids.items[i] = run_intern(run, profile_text(profile, i));
+    merge_names(run, profile);
     const struct merged_rank rank = {profile, indexes->name_ids.items, indexes->node_ids.items,
                                      indexes->module_ids.items, indexes->self_ns.items};
     merge_modules(run, &rank);
@@ -271,10 +294,10 @@ void run_finish(struct run *run) {
 void run_free(struct run *run) {
     struct run_indexes *indexes = indexes_of(run);
     struct vec *const vecs[] = {
-        &run->names.raw,         &run->nodes.raw,        &run->modules.raw,        &run->events.raw,
-        &run->violations.raw,    &run->metadata.raw,     &run->notes.raw,          &indexes->visits.raw,
-        &indexes->name_ids.raw,  &indexes->node_ids.raw, &indexes->module_ids.raw, &indexes->self_ns.raw,
-        &indexes->last_rank.raw,
+        &run->names.raw,         &run->nodes.raw,          &run->modules.raw,        &run->events.raw,
+        &run->violations.raw,    &run->metadata.raw,       &run->notes.raw,          &indexes->visits.raw,
+        &indexes->name_ids.raw,  &indexes->node_ids.raw,   &indexes->module_ids.raw, &indexes->self_ns.raw,
+        &indexes->last_rank.raw, &indexes->first_node.raw,
     };
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);
