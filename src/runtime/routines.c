@@ -1,13 +1,15 @@
-/* The hooks that -finstrument-functions calls. Like the other entry points, each checks one guess and has one
- * way out. A node's spelling holds its routine's address. */
+/* The hooks that -finstrument-functions calls. A node's spelling holds its routine's address, so a start
+ * tries the hint, then a shortcut, then two hash lookups, and only then enters the library. */
 #include "profile/profile.h"
 #include "runtime/fast_path.h"
 #include "runtime/routine_names.h"
+#include "runtime/shortcuts.h"
 #include "runtime/stack.h"
 #include "runtime/throttle.h"
 
-EXPORTED void __cyg_profile_func_enter(void *routine, void *caller);
-EXPORTED void __cyg_profile_func_exit(void *routine, void *caller);
+/* Aligned to a cache line, which makes a pair measurably quicker. */
+__attribute__((aligned(64))) EXPORTED void __cyg_profile_func_enter(void *routine, void *caller);
+__attribute__((aligned(64))) EXPORTED void __cyg_profile_func_exit(void *routine, void *caller);
 
 /* Return addresses can lie just past their routine. */
 static uint32_t holder_of_call(const void *return_address) {
@@ -71,28 +73,18 @@ static NEVER_INLINE void enter_slowly(const struct name *entry, const void *rout
     thread_leave();
 }
 
-ALWAYS_INLINE bool is_hinted(const struct thread *thread, const struct node *node, const void *routine) {
+ALWAYS_INLINE bool leads_to(const struct thread *thread, const struct node *node, const void *routine) {
     return routine_is(node->spelling, routine) && node->parent == thread->current;
 }
 
 /* Throttling is meant for these very calls, so it must not send them the slow way. */
-static NEVER_INLINE void enter_unhinted(const void *routine, const void *caller, const void *site) {
-    const uint32_t gate = LOAD(runtime_gate) & ~(uint32_t)GATE_THROTTLING;
+ALWAYS_INLINE uint32_t gate_for_routines(void) {
+    return LOAD(runtime_gate) & ~(uint32_t)GATE_THROTTLING;
+}
+
+static NEVER_INLINE void open_in_openmp(struct node *node, const void *routine, const void *caller,
+                                        const void *site) {
     struct thread *thread = this_thread;
-    struct node *node = *thread->hint;
-    if (gate || !is_hinted(thread, node, routine)) {
-        const struct name *entry = routine_find(routine);
-        if ((gate & GATE_OFF) || (entry && entry->id == NONE))
-            return;
-        node =
-            entry && !gate ? tree_find(&thread->tree, thread->current, key_of(entry->id, KEY_TIMER)) : NULL;
-        if (!node) {
-            enter_slowly(entry, routine, caller, site);
-            return;
-        }
-        node->spelling = entry;
-        *thread->hint = node;
-    }
     if (thread->role == OPENMP_WORKER && openmp_must_move(thread)) {
         enter_slowly(node->spelling, routine, caller, site);
         return;
@@ -104,42 +96,93 @@ static NEVER_INLINE void enter_unhinted(const void *routine, const void *caller,
         frame_begin(node, clock_cycles());
 }
 
+ALWAYS_INLINE void open_found(struct thread *thread, struct node *node, const void *routine,
+                              const void *caller, const void *site) {
+    *thread->hint = node;
+    if (UNLIKELY(thread->role != OPENMP_NONE)) {
+        open_in_openmp(node, routine, caller, site);
+        return;
+    }
+    frame_push(thread, node, site);
+    if (LIKELY(!(node->flags & NODE_THROTTLED)))
+        frame_begin(node, clock_cycles());
+}
+
+static NEVER_INLINE void enter_by_tree(const struct name *entry, const void *routine, const void *caller,
+                                       const void *site) {
+    struct thread *thread = this_thread;
+    struct node *node = entry && !gate_for_routines()
+                            ? tree_find(&thread->tree, thread->current, key_of(entry->id, KEY_TIMER))
+                            : NULL;
+    if (!node) {
+        enter_slowly(entry, routine, caller, site);
+        return;
+    }
+    node->spelling = entry;
+    shortcut_remember(thread, (struct text){routine}, node);
+    open_found(thread, node, routine, caller, site);
+}
+
+static NEVER_INLINE void enter_unguessed(const void *routine, const void *caller, const void *site) {
+    const struct name *entry = routine_find(routine);
+    if (!(entry && entry->id == NONE) && !(LOAD(runtime_gate) & GATE_OFF))
+        enter_by_tree(entry, routine, caller, site);
+}
+
+static NEVER_INLINE void enter_unhinted(const void *routine, const void *caller, const void *site) {
+    struct thread *thread = this_thread;
+    struct node *node = *thread->hint;
+    if (!leads_to(thread, node, routine) && thread->shortcuts)
+        node = shortcut_slot(thread, (struct text){routine})->node;
+    if (node && leads_to(thread, node, routine) && !gate_for_routines())
+        open_found(thread, node, routine, caller, site);
+    else
+        enter_unguessed(routine, caller, site);
+}
+
 void __cyg_profile_func_enter(void *routine, void *caller) {
     struct thread *thread = this_thread;
     struct node *node = *thread->hint;
-    if (UNLIKELY(LOAD(runtime_gate) || !is_hinted(thread, node, routine)))
+    if (UNLIKELY(LOAD(runtime_gate) || !leads_to(thread, node, routine)))
         enter_unhinted(routine, caller, CALL_SITE);
     else
         fast_open(thread, node, CALL_SITE);
 }
 
-/* A routine that is not in the table was never started. */
-static NEVER_INLINE void exit_slowly(const void *routine, const void *site) {
-    const struct name *entry = routine_find(routine);
-    struct thread *thread = entry && entry->id != NONE ? thread_enter() : NULL;
+static NEVER_INLINE void exit_slowly(uint32_t region, const void *site) {
+    struct thread *thread = thread_enter();
     if (!thread)
         return;
-    timing_stop(thread, entry->id, site, 0);
+    timing_stop(thread, region, site, 0);
     thread_leave();
 }
 
-static NEVER_INLINE void exit_while_throttling(struct thread *thread, struct node *node) {
-    if (node->flags & NODE_THROTTLED) {
-        frame_pop(thread, node);
-        return;
-    }
+static NEVER_INLINE void exit_to_throttle(struct thread *thread, struct node *node) {
     fast_close(thread, node, clock_cycles());
-    throttle_consider(node);
+    if (LOAD(runtime_gate) & GATE_THROTTLING)
+        throttle_consider(node);
+}
+
+static NEVER_INLINE void exit_unguessed(const void *routine, const void *site) {
+    struct thread *thread = this_thread;
+    struct node *node = thread->current;
+    if (gate_for_routines() || !routine_is(node->spelling, routine)) {
+        /* A routine that is not in the table was never started. */
+        const struct name *entry = routine_find(routine);
+        if (entry && entry->id != NONE)
+            exit_slowly(entry->id, site);
+    } else if (node->flags & NODE_THROTTLED) {
+        frame_pop(thread, node);
+    } else {
+        exit_to_throttle(thread, node);
+    }
 }
 
 void __cyg_profile_func_exit(void *routine, void *caller) {
-    const uint32_t gate = LOAD(runtime_gate);
     struct thread *thread = this_thread;
     struct node *node = thread->current;
-    if (UNLIKELY((gate & ~(uint32_t)GATE_THROTTLING) || !routine_is(node->spelling, routine)))
-        exit_slowly(routine, CALL_SITE);
-    else if (UNLIKELY(gate))
-        exit_while_throttling(thread, node);
+    if (UNLIKELY(LOAD(runtime_gate) || !routine_is(node->spelling, routine)))
+        exit_unguessed(routine, CALL_SITE);
     else
         fast_close(thread, node, clock_cycles());
 }

@@ -12,9 +12,15 @@ FILES, ROUTINES, LINES = 50, 20, 10
 def sampling_cost(bench):
     program = bench.compile(PROGRAMS / "stencil.f90", link=False)
     sampled = {"LD_PRELOAD": build.LIBRARIES / "libphase.so", "PHASE_SAMPLE": 1}
-    pairs = [(bench.execute(program).seconds, bench.execute(program, env=sampled).seconds) for _ in range(21)]
-    show("a sampled run over a plain one, median of 21 pairs", statistics.median(b / a for a, b in pairs), 1.02, "x",
-         f"quickest: {min(b for _, b in pairs):.3f} s over {min(a for a, _ in pairs):.3f} s")
+    ratios = []
+    for _ in range(21):
+        plain, first, second, again = (bench.execute(program, env=env).seconds for env in ({}, sampled, sampled, {}))
+        ratios.append((first + second) / (plain + again))
+    low, middle, high = statistics.quantiles(ratios)
+    show("a sampled run over a plain one", middle, 1.02, "x", f"quartiles {low:.3f} and {high:.3f}, {plain:.2f} s a run")
+    program = bench.compile(PROGRAMS / "interruptions.c", link=False)
+    plain, cost = (min(float(bench.execute(program, env=env).stdout) for _ in range(3)) for env in ({}, sampled))
+    show("time that sampling adds to a thread's interruptions", cost - plain, None, "%", f"{cost:.2f}% less {plain:.2f}%")
 
 
 def call_cost(bench):
@@ -22,8 +28,12 @@ def call_cost(bench):
     source = PROGRAMS / "routines.F90"
     empty = bench.compile(source, flags=["-c", "-DROUTINES", "-finstrument-functions"], link=False, output="empty.o")
     program = bench.compile(source, empty, bench.folder / "floor.so")
+    plain = bench.compile(source, flags=["-c", "-DROUTINES"], link=False, output="plain.o")
+    plain = bench.compile(source, plain, bench.folder / "floor.so", output="plain")
+    floor, cost = map(float, bench.execute(plain, "one").stdout.split())
+    show("for scale: a plain call over two bare clock reads", cost / floor, None, "x", f"{cost:.1f} ns")
     (bench.folder / "select.tau").write_text("BEGIN_EXCLUDE_LIST\nempty#\nEND_EXCLUDE_LIST\n")
-    for what, which, env, target in (("an instrumented call over two bare clock reads", "one", {}, 1.2),
+    for what, which, env, target in (("an instrumented call, the call itself included", "one", {}, 1.2),
                                      ("the same for eight routines in mixed order", "eight", {}, 1.2),
                                      ("throttled", "one", {"TAU_THROTTLE": 1}, None),
                                      ("excluded by TAU_SELECT_FILE", "one", {"TAU_SELECT_FILE": "select.tau"}, None),

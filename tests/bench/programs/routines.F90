@@ -14,7 +14,7 @@ EMPTY(empty7)
 program routines
   use, intrinsic :: iso_c_binding, only: c_int32_t, c_int64_t
   implicit none
-  integer, parameter :: calls = 50000, rounds = 200
+  integer, parameter :: calls = 5000, rounds = 2000
   interface
     integer(c_int64_t) function two_clock_reads(count) bind(c)
       import :: c_int32_t, c_int64_t

@@ -1,7 +1,7 @@
 ! A fixed amount of work that stays in the cache, for timing with and without the sampler.
 program stencil
   implicit none
-  integer, parameter :: n = 2000, sweeps = 300000
+  integer, parameter :: n = 2000, sweeps = 200000
   real(8) :: a(n), b(n)
   integer :: sweep, i
   a = [(sin(real(i, 8)), i=1, n)]
