@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { ROOM_WANTED = 40, LEAST_ROOM = 16, OWN_LINE_INDENT = 8 };
+enum { ROOM_WANTED = 46, LEAST_ROOM = 16, OWN_LINE_INDENT = 8 };
 
 static void keep_word(struct table *table, struct text word) {
     const size_t at = table->words.count;

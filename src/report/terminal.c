@@ -122,11 +122,6 @@ struct label bar(double percent, size_t columns) {
     return label;
 }
 
-void print_bar(double percent, size_t columns) {
-    for (size_t done = 0; done < columns; done++)
-        fputs(bar(percent * (double)columns - 100 * (double)done, 1).text, stdout);
-}
-
 void print_heading(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -20,9 +20,9 @@ size_t print_text(struct text text, size_t columns);
 /* A node's path like "Solve > Assemble", cut at the front. */
 size_t print_path(const struct run *run, uint32_t node, size_t columns);
 size_t print_path_below(const struct run *run, uint32_t top, uint32_t node, size_t columns);
-/* Both fill exactly `columns`; a label holds up to 15. */
+/* Fills exactly `columns`, which may be up to 15. */
 struct label bar(double percent, size_t columns);
-void print_bar(double percent, size_t columns);
+
 /* An empty line and a bold one. */
 void print_heading(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Breaks at blanks. The first line goes on from column `indent`, and the others begin there. Ends the line.

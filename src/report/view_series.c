@@ -41,7 +41,8 @@ static void print_title(struct printer *printer, uint32_t node) {
     putchar('\n');
 }
 
-static double mean_between(const struct series *series, size_t from, size_t to) {
+static double mean_of_part(const struct series *series, size_t part, size_t parts) {
+    const size_t from = series->points.count * part / parts, to = series->points.count * (part + 1) / parts;
     double sum = 0;
     for (size_t i = from; i < to; i++)
         sum += (double)series->points.items[i].elapsed_ns;
@@ -52,17 +53,15 @@ static double mean_between(const struct series *series, size_t from, size_t to) 
 static void print_sparkline(const struct series *series) {
     static const char *const blocks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     static const char *const letters[] = {"_", ".", ":", "-", "=", "+", "*", "#"};
-    const size_t count = series->points.count;
-    const size_t room = terminal_columns() - INDENT;
-    const size_t per_column = (count + room - 1) / room;
+    const size_t parts = MIN(series->points.count, terminal_columns() - INDENT);
     double highest = 1;
-    for (size_t i = 0; i < count; i += per_column)
-        highest = fmax(highest, mean_between(series, i, MIN(i + per_column, count)));
-    print_caption(per_column > 1 ? "Means" : "Times");
-    for (size_t i = 0; i < count; i += per_column) {
-        const double height = mean_between(series, i, MIN(i + per_column, count)) / highest;
-        fputs((terminal_has_unicode() ? blocks : letters)[lround(height * 7)], stdout);
-    }
+    for (size_t i = 0; i < parts; i++)
+        highest = fmax(highest, mean_of_part(series, i, parts));
+    print_caption(parts < series->points.count ? "Means" : "Times");
+    for (size_t i = 0; i < parts; i++)
+        fputs(
+            (terminal_has_unicode() ? blocks : letters)[lround(mean_of_part(series, i, parts) / highest * 7)],
+            stdout);
     putchar('\n');
 }
 

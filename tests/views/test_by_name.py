@@ -9,8 +9,8 @@ TAU_CASES = build.TESTS / "tau" / "fixtures" / "cases"
 
 
 def recursive():
-    return program(1000,
-                   Region("Sort", 600, [Region("Sort", 400, [Region("Swap", 300, calls=30, extremes_ms=(1, 40))], calls=2)]),
+    inner = Region("Sort", 400, [Region("Swap", 300, calls=30, extremes_ms=(1, 40))], calls=2)
+    return program(1000, Region("Sort", 600, [inner]),
                    Region("Shuffle", 350, [Region("Swap", 100, calls=10, extremes_ms=(2, 70))]))
 
 
@@ -23,11 +23,13 @@ class Flat(ViewCase):
             ("Sort (recursive)", "30.0%", "700 ms", "300 ms", "600 ms", "3", "100 ms", "600 ms"),
             ("Shuffle", "25.0%", "950 ms", "250 ms", "350 ms", "1", "250 ms", "350 ms"),
             ("<program>", "5.0%", "1.00 s", "50.0 ms", "1.00 s", "1", "50.0 ms", "1.00 s")])
-        self.assertEqual(columns(self.table("flat"), "Shortest call", "Longest call")[0], ("Swap", "1.00 ms", "70.0 ms"))
+        self.assertEqual(columns(self.table("flat"), "Shortest call", "Longest call")[0],
+                         ("Swap", "1.00 ms", "70.0 ms"))
 
     def test_options(self):
         self.run_of(recursive())
-        self.assertEqual(columns(self.table("flat", "--sort", "total")), ["<program>", "Sort (recursive)", "Swap", "Shuffle"])
+        self.assertEqual(columns(self.table("flat", "--sort", "total")),
+                         ["<program>", "Sort (recursive)", "Swap", "Shuffle"])
         self.assertEqual(columns(self.table("flat", "--match", "s*e"), "Share"), [("Shuffle", "25.0%")])
         self.assertEqual(columns(self.table("flat", "--min-percent", "30"), "Self", "Cumul. self")[2:],
                          [("(2 more)", "300 ms", "1.00 s")])
@@ -35,9 +37,11 @@ class Flat(ViewCase):
                          [("Sort", "600 ms"), ("Shuffle", "350 ms"), ("<program>", "50.0 ms")])
 
     def test_threads_are_summed_and_ranks_averaged(self):
-        self.run_of([program(100, Region("Loop", 100)), program(100, Region("Loop", 60))], program(100, Region("Loop", 40)))
+        self.run_of([program(100, Region("Loop", 100)), program(100, Region("Loop", 60))],
+                    program(100, Region("Loop", 40)))
         self.assertIn("summed over threads, then averaged over ranks", self.view("flat"))
-        self.assertEqual(columns(self.table("flat"), "Self", "Calls", "Self /call")[0], ("Loop", "100 ms", "3", "66.7 ms"))
+        self.assertEqual(columns(self.table("flat"), "Self", "Calls", "Self /call")[0],
+                         ("Loop", "100 ms", "3", "66.7 ms"))
         self.assertEqual(columns(self.table("flat", "--rank", "1"), "Self")[1], ("Loop", "40.0 ms"))
 
     def test_the_heaviest_of_many_are_shown(self):
@@ -76,7 +80,7 @@ class Graph(ViewCase):
                 edges[path[-1], name] = calls + region.calls, ms + (0 if name in path else region.ms)
             return region
         for _ in range(25):
-            edges, shown = {}, {}
+            edges, shown, caller = {}, {}, None
             self.run_of(grow("<program>", (), edges))
             for name, total, calls in columns(self.table("graph"), "Total", "Calls"):
                 words = name.split()
@@ -103,11 +107,17 @@ class Ranks(ViewCase):
             ("Write", "5.00 ms", "5.00 ms", "5.00 ms", "0 ns", "0.0%", "2", "1/4")])
 
     def test_options(self):
-        self.assertEqual(columns(self.table("ranks", "--rank", "1,3"), "Max", "Slowest rank")[0], ("Solve", "40.0 ms", "3"))
+        self.assertEqual(columns(self.table("ranks", "--rank", "1,3"), "Max", "Slowest rank")[0],
+                         ("Solve", "40.0 ms", "3"))
         self.assertEqual(columns(self.table("ranks", "--sort", "self", "--match", "step"), "Min", "Max"),
                          [("Step", "10.0 ms", "70.0 ms")])
         self.assertEqual(columns(self.table("ranks", "--sort", "self", "--depth", "1"), "Min")[0], ("Step", "90.0 ms"))
         self.assertNotIn("Solve", self.view("ranks", "--depth", "1"))
+
+    def test_a_long_series_shows_its_worst_member(self):
+        self.run_of(*(program(99, *(Region(f"Step {n}", 1 + rank * (n == 7)) for n in range(40))) for rank in (0, 1)),
+                    folder="steps")
+        self.assertEqual(columns(self.table("ranks", "steps")), ["Step 7 (worst of 40)", "<program>", "(39 more)"])
 
     def test_threads_of_all_ranks_and_recursion(self):
         self.run_of(program(100, Region("Loop", 10, [Region("Loop", 9)])),

@@ -13,7 +13,8 @@ class Diff(ViewCase):
 
     def test_changes_come_largest_first(self):
         self.runs("a", Region("Solve", 500, [Region("Smooth", 400, calls=10)]), Region("Plot", 50), Region("Read", 350))
-        self.runs("b", Region("Solve", 790, [Region("Smooth", 700, calls=20)]), Region("Check", 20), Region("Read", 250))
+        self.runs("b", Region("Solve", 790, [Region("Smooth", 700, calls=20)]), Region("Check", 20),
+                  Region("Read", 250))
         self.assertEqual(columns(self.diff("a", "b"), "Before", "After", "Change", "%", "Self change", "Calls"), [
             ("Smooth", "400 ms", "700 ms", "+300 ms", "+75.0%", "+300 ms", "10 -> 20"),
             ("Solve", "500 ms", "790 ms", "+290 ms", "+58.0%", "-10.0 ms", ""),
@@ -21,7 +22,8 @@ class Diff(ViewCase):
             ("Read", "350 ms", "250 ms", "-100 ms", "-28.6%", "-100 ms", ""),
             ("Plot (vanished)", "50.0 ms", "-", "-50.0 ms", "-100.0%", "-50.0 ms", "1 -> 0"),
             ("Check (new)", "-", "20.0 ms", "+20.0 ms", "", "+20.0 ms", "0 -> 1")])
-        self.assertIn("Slower: 1.00 s -> 1.16 s (+160 ms, +16.0%)\nThe largest part is +300 ms in the self time of Smooth",
+        self.assertIn("Slower: 1.00 s -> 1.16 s (+160 ms, +16.0%)\n"
+                      "The largest part is +300 ms in the self time of Smooth",
                       self.wide("diff", "a", "b"))
         self.assertEqual(columns(self.diff("a", "b", "--sort", "self", "--match", "solve"), "Before", "Total change"),
                          [("Solve", "100 ms", "+290 ms")])
@@ -68,7 +70,8 @@ class Diff(ViewCase):
 
     def test_bad_input_is_status_2(self):
         self.run_of(program(1), program(1), folder="a")
-        for arguments, words in (("a", "two folders"), ("a a a", "put --"), ("a a a --", "put --"), ("a absent", "absent")):
+        for arguments, words in (("a", "two folders"), ("a a a", "put --"), ("a a a --", "put --"),
+                                 ("a absent", "absent")):
             self.assertIn(words, self.phase("diff", *arguments.split(), status=2).stderr)
         self.write("a/phase.1.prof", "")
         done = self.phase("diff", "a", "a", "--fail-above", "5", status=2)

@@ -12,7 +12,8 @@ NAMES = ["x" * 5000, "\x1b[2J\x07\r\n\t\x00", "%s%n%s", "流体" * 80, "\udcff\u
 
 
 def width_of(line):
-    return sum(0 if unicodedata.combining(letter) else 1 + (unicodedata.east_asian_width(letter) == "W") for letter in line)
+    return sum(0 if unicodedata.combining(letter) else 1 + (unicodedata.east_asian_width(letter) == "W")
+               for letter in line)
 
 
 def awkward(scale):
@@ -37,7 +38,7 @@ class Layout(ViewCase):
                     lines = self.phase(*command, *options, env=env).stdout.split("\n")
                     widest = max(lines, key=width_of)
                     self.assertLessEqual(width_of(widest), most, widest)
-                    self.assertEqual([letter for letter in "".join(lines) if unicodedata.category(letter)[0] == "C"], [])
+                    self.assertFalse([letter for letter in "".join(lines) if unicodedata.category(letter)[0] == "C"])
 
     def test_control_characters_are_spelled_out(self):
         self.assertIn(r"\x1b[2J\x07\x0d\x0a\x09\x00", self.view("flat"))

@@ -5,7 +5,8 @@ from views.profiles import Region, ViewCase, columns, program
 
 
 def step(number, solve_ms=10, own_ms=1, write_ms=0):
-    children = [Region("Solve", solve_ms + 2, [Region("Smooth", solve_ms)]), *[Region("Write", write_ms)] * (write_ms > 0)]
+    children = [Region("Solve", solve_ms + 2, [Region("Smooth", solve_ms)]),
+                *[Region("Write", write_ms)] * (write_ms > 0)]
     return Region(f"Step {number:2}", own_ms + sum(child.ms for child in children), children)
 
 
@@ -17,7 +18,8 @@ class Series(ViewCase):
     def test_members_come_in_numeric_order(self):
         output = self.series([step(10, 37), step(9, 17), step(100, 77), step(2, 7)])
         self.assertEqual(columns(self.table("series"), "Time"),
-                         [("Step  2", "10.0 ms"), ("Step  9", "20.0 ms"), ("Step 10", "40.0 ms"), ("Step 100", "80.0 ms")])
+                         [("Step  2", "10.0 ms"), ("Step  9", "20.0 ms"), ("Step 10", "40.0 ms"),
+                          ("Step 100", "80.0 ms")])
         self.assertIn("Step # (4 in 2..100)\n  Times     ▂▃▅█\n", output)
         self.assertIn("Median    30.0 ms (min 10.0 ms, max 80.0 ms)", output)
         self.assertIn("Times     .:=#\n", self.phase("report", "--view", "series", env={"LC_ALL": "C"}).stdout)
@@ -41,7 +43,8 @@ class Series(ViewCase):
             output = self.series([step(number, 7 + number, write_ms=900 * (number == 3)) for number in range(count)])
             self.assertRegex(output, rf"rising from 10\.0 ms to {count + 9}(\.0)? ms, \+1\.00 ms a member\n"
                                      r"  Outliers  1\n +Step  3: .*\+900 ms in Write\n")
-        self.assertIn("falling from 53.0 ms to 44.0 ms", self.series([step(number, 50 - number) for number in range(10)]))
+        self.assertIn("falling from 53.0 ms to 44.0 ms",
+                      self.series([step(number, 50 - number) for number in range(10)]))
 
     def test_noise_is_neither_trend_nor_outlier(self):
         generator = random.Random(7)

@@ -47,10 +47,11 @@ class Tree(ViewCase):
         self.assertIn("Nothing in this view matches 'absent'", self.view("tree", "--match", "absent"))
 
     def test_sort_orders_siblings(self):
-        self.run_of(solver())
-        for key in "first", "name", "calls":
-            self.assertEqual(self.regions("--sort", key), ["<program>", "Setup", "Solve", "Assemble", "Factor", "Pivot"])
-        self.assertEqual(self.regions("--sort", "self"), ["<program>", "Setup", "Solve", "Assemble", "Factor", "Pivot"])
+        self.run_of(program(100, Region("B10", 25, calls=1), Region("C", 50, [Region("In", 49)], calls=2),
+                            Region("B9", 20, calls=3)))
+        for key, order in (("total", "C In B10 B9"), ("self", "B10 B9 C In"), ("calls", "B9 C In B10"),
+                           ("name", "B9 B10 C In"), ("FIRST", "B10 C In B9")):
+            self.assertEqual(self.regions("--sort", key)[1:], order.split())
 
     def test_ranks_are_averaged_and_may_differ(self):
         self.run_of(program(100, Region("Solve", 40), Region("Write", 60)), program(100, Region("Solve", 80)))
@@ -136,7 +137,7 @@ class Folding(ViewCase):
         return [name.strip() for name in columns(self.table("tree", "--sort", "first"))[1:-1]]
 
     def test_a_long_series_is_one_row_with_merged_children(self):
-        self.run_of(program(1000, *(Region(f"Iteration{number:3}", 9, [Region("Solve", 8)]) for number in range(1, 101))))
+        self.run_of(program(1000, *(Region(f"Iteration{n:3}", 9, [Region("Solve", 8)]) for n in range(1, 101))))
         self.assertEqual(columns(self.table("tree"), "Inclusive", "Calls")[1:3],
                          [("  Iteration # (1..100)", "900 ms", "100"), ("    Solve", "800 ms", "100")])
         self.assertEqual(sum("Iteration" in name for name in columns(self.table("tree", "--min-percent", "0"))), 100)
