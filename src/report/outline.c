@@ -20,8 +20,9 @@ struct builder {
     struct outline_rules rules;
     VEC(struct name_state) names;
     VEC(struct family_state) families;
-    index_vec last_source; /* by the outline's node */
-    index_vec children;    /* the source's nodes below the present parent */
+    index_vec last_source;   /* by the outline's node */
+    index_vec children;      /* the source's nodes below the present parent */
+    index_vec members_below; /* by the source's node: how deep its own series goes on inside it */
     char_vec buffer;
 };
 
@@ -78,31 +79,6 @@ static void add_source(struct builder *builder, uint32_t node, uint32_t source) 
     into->elapsed_cpu_ns += from->elapsed_cpu_ns;
 }
 
-/* Lists the children of all the node's sources. Those that merge into it become its sources too. */
-static void gather_children(struct builder *builder, uint32_t node) {
-    struct outline *outline = builder->outline;
-    const struct run_node *sources = builder->source->nodes.items;
-    struct run_node *into = &outline->run.nodes.items[node];
-    struct outline_node *detail = &outline->nodes.items[node];
-    builder->children.count = 0;
-    for (uint32_t source = detail->source; source != NONE; source = outline->next_source.items[source]) {
-        for (uint32_t child = sources[source].first_child; child != NONE;
-             child = sources[child].next_sibling) {
-            if (detail->depth >= builder->rules.depth) {
-                link_source(builder, node, child);
-                into->self_ns += sources[child].self_ns;
-                into->exclusive_ns = into->elapsed_ns;
-            } else if (builder->rules.merges_recursion && sources[child].name == sources[source].name) {
-                link_source(builder, node, child);
-                add_calls(into, &sources[child]);
-                detail->is_recursive |= node_ran(&sources[child]);
-            } else {
-                VEC_PUSH(builder->children, child);
-            }
-        }
-    }
-}
-
 static void count_member(struct builder *builder, uint32_t parent, uint32_t name) {
     const struct numbered_name *numbered = builder->outline->numbering.names.items;
     if (numbered[name].family == NONE || builder->names.items[name].counted_under == parent + 1)
@@ -144,6 +120,71 @@ static uint32_t pattern_of(struct builder *builder, struct family_state *family)
         VEC_PUSH(outline->run.names, name_new(&outline->storage, text.start, text.length, family->pattern));
     }
     return family->pattern;
+}
+
+static uint32_t family_of(const struct builder *builder, uint32_t source) {
+    return builder->outline->numbering.names.items[builder->source->nodes.items[source].name].family;
+}
+
+/* A loop that starts its phases and does not stop them nests each member inside the one before. */
+static void measure_nesting(struct builder *builder) {
+    const struct run_node *sources = builder->source->nodes.items;
+    VEC_RESIZE(builder->members_below, builder->source->nodes.count);
+    uint32_t *below = builder->members_below.items;
+    for (uint32_t i = (uint32_t)builder->source->nodes.count; --i > RUN_ROOT;) {
+        const uint32_t parent = sources[i].parent;
+        if (family_of(builder, i) != NONE && family_of(builder, i) == family_of(builder, parent))
+            below[parent] = MAX(below[parent], below[i] + (sources[i].name != sources[parent].name));
+    }
+}
+
+static bool starts_nested_series(const struct builder *builder, const struct outline_node *detail) {
+    const struct view_options *options = builder->rules.options;
+    return builder->rules.merges_recursion && !(options && options->match) && detail->members == 0 &&
+           builder->members_below.items[detail->source] + 1 >= builder->rules.fewest_members;
+}
+
+static void name_nested_series(struct builder *builder, uint32_t node) {
+    struct outline *outline = builder->outline;
+    struct outline_node *detail = &outline->nodes.items[node];
+    struct family_state *family = &builder->families.items[family_of(builder, detail->source)];
+    for (uint32_t source = detail->source; source != NONE; source = outline->next_source.items[source])
+        count_member(builder, node, builder->source->nodes.items[source].name);
+    outline->run.nodes.items[node].name = pattern_of(builder, family);
+    detail->members = family->series.members;
+    detail->lowest = family->series.lowest;
+    detail->highest = family->series.highest;
+}
+
+/* Lists the children of all the node's sources. Those that merge into it become its sources too. */
+static void gather_children(struct builder *builder, uint32_t node) {
+    struct outline *outline = builder->outline;
+    const struct run_node *sources = builder->source->nodes.items;
+    struct run_node *into = &outline->run.nodes.items[node];
+    struct outline_node *detail = &outline->nodes.items[node];
+    const bool is_nested_series =
+        detail->depth < builder->rules.depth && starts_nested_series(builder, detail);
+    builder->children.count = 0;
+    for (uint32_t source = detail->source; source != NONE; source = outline->next_source.items[source]) {
+        for (uint32_t child = sources[source].first_child; child != NONE;
+             child = sources[child].next_sibling) {
+            if (detail->depth >= builder->rules.depth) {
+                link_source(builder, node, child);
+                into->self_ns += sources[child].self_ns;
+                into->exclusive_ns = into->elapsed_ns;
+            } else if (is_nested_series
+                           ? family_of(builder, child) == family_of(builder, source)
+                           : builder->rules.merges_recursion && sources[child].name == sources[source].name) {
+                link_source(builder, node, child);
+                add_calls(into, &sources[child]);
+                detail->is_recursive |= node_ran(&sources[child]);
+            } else {
+                VEC_PUSH(builder->children, child);
+            }
+        }
+    }
+    if (is_nested_series)
+        name_nested_series(builder, node);
 }
 
 static void place_child(struct builder *builder, uint32_t parent, uint32_t child) {
@@ -191,6 +232,8 @@ void outline_build(struct outline *outline, const struct run *source, struct out
     VEC_RESIZE(outline->next_source, source->nodes.count);
     VEC_RESIZE(builder.names, source->names.count);
     VEC_RESIZE(builder.families, outline->numbering.families);
+    if (rules.merges_recursion)
+        measure_nesting(&builder);
     add_source(&builder,
                add_node(&builder, NONE, source->nodes.items[RUN_ROOT].name, (struct outline_node){0}),
                RUN_ROOT);
@@ -207,6 +250,7 @@ void outline_build(struct outline *outline, const struct run *source, struct out
     VEC_FREE(builder.families);
     VEC_FREE(builder.last_source);
     VEC_FREE(builder.children);
+    VEC_FREE(builder.members_below);
     VEC_FREE(builder.buffer);
 }
 

@@ -9,9 +9,10 @@
 enum { LONG_SERIES = 10 };
 
 struct outline_rules {
-    uint32_t fewest_members;            /* that make a series fold; UINT32_MAX folds none */
-    uint32_t depth;                     /* anything deeper becomes self time of its ancestor at this depth */
-    bool merges_recursion;              /* a region that calls itself directly becomes one node */
+    uint32_t fewest_members; /* that make a series fold; UINT32_MAX folds none */
+    uint32_t depth;          /* anything deeper becomes self time of its ancestor at this depth */
+    bool
+        merges_recursion; /* a region that calls itself, or a series that nests in itself, becomes one node */
     const struct view_options *options; /* may be NULL. A series stays apart if --match picks members of it */
 };
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { ROOM_WANTED = 46, LEAST_ROOM = 16, OWN_LINE_INDENT = 8 };
+enum { AMPLE_ROOM = 54, ROOM_WANTED = 46, LEAST_ROOM = 16, OWN_LINE_INDENT = 8 };
 
 static void keep_word(struct table *table, struct text word) {
     const size_t at = table->words.count;
@@ -45,7 +45,7 @@ static size_t fit_columns(struct table *table) {
     for (size_t i = table->column_count; i-- > 0;)
         if (table->columns[i].is_optional && figures_width(table, 1) + wanted > terminal_columns())
             table->widths[i] = 0;
-    return figures_width(table, 2) + wanted <= terminal_columns() ? 2 : 1;
+    return figures_width(table, 2) + MIN(table->longest_name, AMPLE_ROOM) <= terminal_columns() ? 2 : 1;
 }
 
 /* Blanks are owed until something follows them, so that no line ends in one. */

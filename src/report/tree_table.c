@@ -34,6 +34,7 @@ struct printer {
     VEC(struct step) steps; /* the next is the last */
     candidate_vec candidates;
     uint32_t deepest;
+    bool is_crowded; /* there are more rows than fit, so the least ones go */
     struct table table;
     struct legend legend;
 };
@@ -80,9 +81,10 @@ static void choose_nodes(struct printer *printer) {
     struct view_options by_weight = *printer->options;
     by_weight.sort = SORT_USUAL;
     size_t shown = choose_rows(rows, &by_weight, USUAL_ROWS);
-    if (by_weight.min_percent < 0 && !by_weight.match && shown < rows->count)
-        while (shown > FEWEST_ROWS && rows->items[shown - 1].percent < smallest_percent_in_a_crowd)
-            shown--;
+    printer->is_crowded = by_weight.min_percent < 0 && !by_weight.match && shown < rows->count;
+    while (printer->is_crowded && shown > FEWEST_ROWS &&
+           rows->items[shown - 1].percent < smallest_percent_in_a_crowd)
+        shown--;
     for (size_t i = 0; i < shown; i++) {
         states[rows->items[i].item].is_shown = true;
         printer->deepest = MAX(printer->deepest, printer->outline.nodes.items[rows->items[i].item].depth);
@@ -110,7 +112,7 @@ static struct marks marks_of(struct printer *printer, uint32_t index, size_t hid
     if (detail->is_shared)
         add_mark(&marks, "shared");
     if (detail->is_recursive)
-        add_mark(&marks, "recursive");
+        add_mark(&marks, detail->members > 0 ? "nested" : "recursive");
     if (node->threads > 1)
         add_mark(&marks, "%u threads", node->threads);
     if (index != RUN_ROOT && detail->members == 0 &&
@@ -199,6 +201,8 @@ static void add_closing_rows(struct printer *printer, uint32_t parent) {
         fill_time(printer, folded, MIN(rest.elapsed_ns, room_ns));
     if (hidden > 0)
         add_folded_row(&printer->table, folded, hidden, indent, &printer->legend);
+    if (printer->is_crowded && share_of(printer, nodes[parent].exclusive_ns) < smallest_percent_in_a_crowd)
+        return;
     fill_time(printer, unaccounted, nodes[parent].exclusive_ns);
     if (printer->states.items[parent].is_matched && nodes[parent].calls + nodes[parent].exclusive_ns > 0)
         table_add(&printer->table, unaccounted,

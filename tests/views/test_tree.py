@@ -185,8 +185,15 @@ class Folding(ViewCase):
         self.assertEqual(sum("Ping" in name for name in columns(self.table("tree", "--depth", "9"))), 5)
 
     def test_deep_rows_give_their_level(self):
-        self.chain([f"Level {depth}" for depth in range(1, 41)])
-        self.assertRegex(self.phase("report").stdout, r" Level 35 \(level 35")
+        self.chain([f"{word} {depth}" for depth in range(20) for word in ("Down", "Across")])
+        self.assertIn(" Down 17 (level 35)", self.phase("report").stdout)
+
+    def test_a_series_that_nests_in_itself_is_one_row(self):
+        self.chain([f"Step {number}" for number in range(1, 201) for _ in range(2)])
+        self.assertEqual(columns(self.table("tree"), "Inclusive", "Calls")[1:3],
+                         [("  Step # (1..200, nested)", "800 ms", "400"), ("    Leaf", "400 ms", "400")])
+        self.chain([f"Level {number}" for number in range(1, 6)])
+        self.assertIn("Level 5", self.view("tree"))
 
     def test_a_real_recursion_past_the_depth_limit_keeps_its_calls(self):
         self.execute(self.c("""
