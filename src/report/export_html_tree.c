@@ -92,6 +92,7 @@ static size_t choose_nodes(const struct page *page, candidate_vec *chosen) {
 
 void page_put_tree(struct page *page) {
     const struct run_node *nodes = page->outline.run.nodes.items;
+    const bool overlaps = page->run->process_flags & PROCESS_OVERLAPS;
     candidate_vec chosen = {0};
     index_vec number_of = {0}; /* by node: its place on the page plus 1, or 0 */
     const size_t count = choose_nodes(page, &chosen);
@@ -107,8 +108,9 @@ void page_put_tree(struct page *page) {
         for (uint32_t child = nodes[chosen.items[id].item].first_child; child != NONE;
              child = nodes[child].next_sibling)
             if (number_of.items[child] == 0 && node_ran(&nodes[child]))
-                rest = (struct rest){rest.count + 1, rest.calls + nodes[child].calls,
-                                     rest.ns + nodes[child].elapsed_ns};
+                rest =
+                    (struct rest){rest.count + 1, rest.calls + nodes[child].calls,
+                                  rest.ns + (overlaps ? nodes[child].exclusive_ns : nodes[child].elapsed_ns)};
         if (rest.count > 0)
             put_rest(page, &rest, id);
     }

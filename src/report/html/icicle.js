@@ -9,6 +9,22 @@ const ICICLE = {rowPixels: 30, mostRows: 20, leastPixels: 2, labelPixels: 28, sh
 /** @typedef {{node: TreeNode, row: number, left: number, width: number}} Block In pixels. */
 
 /**
+ * @param {TreeNode} parent
+ * @param {number} leastSize
+ * @returns {TreeNode[]} The children of that size, and then one node for all the others.
+ */
+function visibleChildren(parent, leastSize) {
+  const isShown = (child) => child.region && child.size >= leastSize;
+  const rest = {parent, children: [], region: null, folded: 0, calls: 0, total: 0, size: 0};
+  for (const child of parent.children.filter((other) => !isShown(other))) {
+    rest.folded += child.folded || 1;
+    rest.calls += child.calls;
+    rest.total = rest.size += child.size;
+  }
+  return [...parent.children.filter(isShown), ...rest.size >= leastSize && rest.folded ? [rest] : []];
+}
+
+/**
  * @param {TreeNode} top
  * @param {number} fullWidth
  * @returns {Block[]} Those wide enough to see, row by row and from left to right.
@@ -18,12 +34,11 @@ function layOut(top, fullWidth) {
   for (const {node, row, left, width} of blocks) {
     if (row + 1 === ICICLE.mostRows) break;
     // Children on different threads can add up to more than their parent.
-    const whole = Math.max(node.total, node.children.reduce((sum, child) => sum + child.total, 0));
+    const scale = width / Math.max(node.size, node.children.reduce((sum, child) => sum + child.size, 0));
     let next = left;
-    for (const child of node.children) {
-      const childWidth = width * child.total / whole;
-      if (childWidth >= ICICLE.leastPixels) blocks.push({node: child, row: row + 1, left: next, width: childWidth});
-      next += childWidth;
+    for (const child of visibleChildren(node, ICICLE.leastPixels / scale)) {
+      blocks.push({node: child, row: row + 1, left: next, width: child.size * scale});
+      next += child.size * scale;
     }
   }
   return blocks;
@@ -87,7 +102,7 @@ class Icicle {
       type: 'button', class: colourOf(node), tabindex: row === 0 ? 0 : -1,
       'aria-label': `${nodeName(node)}, ${share}`, title: `${nodeName(node)}, ${duration(node.total)}`,
       style: `left:${left}px;width:${width}px;top:${row * ICICLE.rowPixels}px;height:${ICICLE.rowPixels}px`,
-      onclick: () => this.zoom(row === 0 ? node.parent || node : node),
+      onclick: () => this.zoom(row === 0 || !node.region ? node.parent || node : node),
       onfocus: () => this.describe(node),
       onpointerenter: () => this.describe(node),
       onkeydown: (event) => this.onKey(event, block),
@@ -114,6 +129,7 @@ function icicleSection() {
   const {crumbs, chart, readout} = new Icicle();
   return section('phases', 'Phases',
     ['Width is time. Click a block to zoom in and the top one to zoom out, or use the arrows, Enter and Escape. ',
-      averaging('those of the busiest thread')],
+      averaging('those of the busiest thread'),
+      profile.overlaps && ' These files list nested regions side by side, so a width is the self time within.'],
     crumbs, chart, readout);
 }

@@ -16,9 +16,9 @@ function setUpTheme() {
   button.addEventListener('click', () => apply(!document.documentElement.classList.contains('dark')));
 }
 
-/** Names the run. */
+/** Names the run, without the folder of its program. */
 function fillHeader() {
-  const title = profile.command || 'Profile';
+  const title = profile.command.replace(/^\/\S*\//, '') || 'Profile';
   const started = new Date(profile.startedSeconds * 1000).toISOString().slice(0, 16).replace('T', ' ');
   document.title = `${title} \u2013 libphase`;
   fill(document.getElementById('title'), title);

@@ -6,7 +6,7 @@
 /** @typedef {{time: number, label: string, heap: ?number, resident: ?number}} Sample */
 
 const MEMORY_FIGURES = [{key: 'resident', title: 'Resident'}, {key: 'heap', title: 'Live heap'}];
-const LABEL = {letterPixels: 6.5, linePixels: 15, mostLetters: 28, mostDots: 80};
+const LABEL = {letterPixels: 6.5, linePixels: 15, mostLetters: 44, mostDots: 80};
 
 /**
  * @param {Sample[]} samples
@@ -18,9 +18,9 @@ function timelineLabels(samples, key, {x, y}) {
   const placed = [];
   const [start, end] = [x(0), x(samples[samples.length - 1].time)];
   for (const sample of [...samples].sort((a, b) => b[key] - a[key])) {
-    const letters = [...sample.label];
+    const letters = [...sample.label.split(' > ').pop()];
     const text = letters.length > LABEL.mostLetters ? `\u2026${letters.slice(-LABEL.mostLetters).join('')}`
-      : sample.label;
+      : letters.join('');
     const width = text.length * LABEL.letterPixels;
     const box = {text, width, left: Math.max(start + 4, Math.min(x(sample.time) - width / 2, end - width)),
       base: y(sample[key]) - 9};
@@ -78,14 +78,16 @@ function sizeColumn(title, key, kind) {
 function memorySection() {
   const {memory} = profile;
   if (!memory) return null;
+  const shown = memory.timeline.length;
   const points = table([
     {title: 'Label', kind: 'text', key: (point) => point.label, cell: (point) => point.label},
     sizeColumn('Most heap', 'heap'), sizeColumn('Most resident', 'resident'),
     {title: 'Samples', kind: 'minor', key: (point) => point.count, cell: (point) => count(point.count)},
   ], memory.points, {limit: 8});
   return section('memory', 'Memory',
-    [`The plot has ${count(memory.timeline.length)} of the run's ${plural(memory.samples, 'sample')}`,
-      profile.ranks > 1 && `, from rank ${memory.rank}, the largest. The table covers all ranks`, '.'],
+    [`${plural(memory.samples, 'sample')}. `,
+      shown < memory.samples && `The plot has ${count(shown)} of them, with the peaks. `,
+      profile.ranks > 1 && `It shows rank ${memory.rank}, the largest; the table covers all ranks.`],
     timeline(memory.timeline), memory.points.length > 0 && points.element);
 }
 

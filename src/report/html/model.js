@@ -29,6 +29,7 @@
  * @property {number} calls
  * @property {number} total
  * @property {number} self
+ * @property {number} size Its total; or, where the rows of TAU's files overlap, all the self time in it.
  * @property {string} marks Like "(open)" or "(4 threads)".
  */
 
@@ -47,6 +48,10 @@ function link(data) {
     Object.assign(node, {parent, region: regions[node.region] || null, children: [],
       depth: parent ? parent.depth + 1 : 0});
     if (parent) parent.children.push(node);
+  }
+  for (const node of [...nodes].reverse()) {
+    const below = node.children.reduce((sum, child) => sum + child.size, 0);
+    node.size = data.overlaps && node.region ? node.self + below : node.total;
   }
   for (const edge of edges) {
     Object.assign(edge, {caller: regions[edge.caller], callee: regions[edge.callee]});

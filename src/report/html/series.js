@@ -55,7 +55,8 @@ function seriesFigure(series) {
     html('p', {class: 'caption'}, facts.filter(Boolean).join(' \u00b7 ')),
     plot({
       label: `Time of each ${name}`, height: 220, stops, first: times.indexOf(Math.max(...times)),
-      x: {title: 'Number', units: NO_UNITS, min: stops[0], max: stops[stops.length - 1], whole: true},
+      x: {title: 'Number', units: NO_UNITS, min: stops[0], max: stops[stops.length - 1],
+        whole: stops.every(Number.isInteger)},
       y: {title: 'Time', units: TIME_UNITS, min: 0, max: Math.max(...times) * 1.08},
       marks: (scales) => seriesMarks(series, scales),
       describe: (at) => [html('b', {}, `Number ${stops[at]}`), `: ${duration(times[at])}`,

@@ -18,12 +18,13 @@ function card(target, title, headline, words, isWarning) {
 }
 
 /**
- * @returns {?TreeNode} The innermost region with half of the run, or else the longest outermost one.
+ * @returns {?TreeNode} The longest region below those that wrap nearly the whole run.
  */
 function dominantNode() {
   const longestChild = (node) => node.children.filter((child) => child.region).sort((a, b) => b.total - a.total)[0];
   let node = longestChild(profile.root);
-  for (let next = node; next && next.total > profile.root.total / 2; next = longestChild(next)) node = next;
+  const wraps = () => node.total > 0.97 * profile.root.total && node.self < node.total / 2 && longestChild(node);
+  while (node && wraps()) node = longestChild(node);
   return node;
 }
 
@@ -73,10 +74,19 @@ function imbalanceCard(spread) {
 }
 
 /** @returns {Content} */
+function hotLineCard() {
+  const {sampled} = profile;
+  const lines = (sampled ? sampled.sources : []).flatMap(({path, lines: own}) => own.map((line) => ({path, ...line})));
+  const [hottest] = lines.sort((a, b) => b.time - a.time);
+  return hottest && card('lines', 'Hottest line', percent(hottest.time, sampled.time),
+    [html('b', {}, `${hottest.path.split('/').pop()}:${hottest.number}`), ' has that much of the sampled CPU time.']);
+}
+
+/** @returns {Content} */
 function leakCard() {
   const {leaks} = profile;
-  return leaks && card('leaks', 'Leaks', byteSize(leaks.bytes), [
-    `${plural(leaks.blocks, 'block')} ${profile.ending ? 'still allocated' : 'never deallocated'}, the most `,
+  return leaks && card('leaks', profile.ending ? 'Still allocated' : 'Leaks', byteSize(leaks.bytes), [
+    `${plural(leaks.blocks, 'block')} not deallocated, the most `,
     leaks.rows[0].variable && ['in ', html('b', {}, leaks.rows[0].variable), ' '],
     `from ${leaks.rows[0].place}.`], true);
 }
@@ -93,7 +103,7 @@ function summarySection() {
   return html('section', {id: 'summary'}, html('h2', {class: 'unseen'}, 'Summary'),
     html('div', {class: 'cards'},
       card(profile.nodes.length > 1 ? 'phases' : 'lines', 'Time', duration(profile.root.total), whereTimeWent()),
-      memoryCard(), profile.spreads.map(imbalanceCard), leakCard(), violationCard()),
+      hotLineCard(), memoryCard(), profile.spreads.map(imbalanceCard), leakCard(), violationCard()),
     profile.ending && html('p', {class: 'note warning'}, profile.ending),
     profile.mistakes.map(remark('note warning')), profile.notes.map(remark('note')));
 }

@@ -15,7 +15,7 @@ const TIME_UNITS = [
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB'].map(
   (name, power) => ({name, size: 1024 ** power, from: power && 1023.5 * 1024 ** (power - 1)}));
 const NO_UNITS = [{name: '', size: 1, from: 0}];
-const GROUPED = new Intl.NumberFormat('en-US');
+const GROUPED = new Intl.NumberFormat('en-US', {maximumSignificantDigits: 15});
 
 /**
  * @param {Unit[]} units
@@ -83,8 +83,9 @@ function percent(part, whole) {
 
 /**
  * @param {number} value Of no known unit.
- * @returns {string} Six digits at most.
+ * @returns {string} Whole if it is large, as a size in bytes is, and else six digits.
  */
 function figure(value) {
-  return String(Number(value.toPrecision(6)));
+  const size = Math.abs(value);
+  return size >= 1e5 && size < 1e15 ? count(Math.round(value)) : String(Number(value.toPrecision(6)));
 }
