@@ -1,23 +1,19 @@
 #include "cli/command.h"
 
-#include "base/files.h"
 #include "base/message.h"
 #include "base/pages.h"
+#include "cli/export_file.h"
 #include "cli/view_options.h"
 #include "report/export.h"
 #include "report/summary.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { NOTHING_LOADED = -1, BUFFER_SIZE = 64 << 10, FILTERS_SIZE = 400 };
+enum { NOTHING_LOADED = -1, FILTERS_SIZE = 400 };
 
 struct request {
     const struct export_format *format;
@@ -74,27 +70,6 @@ static int write_export(struct output *output, const void *context) {
     return *request->result == LOAD_FAILED ? NOTHING_LOADED : 0;
 }
 
-static int write_to_descriptor(int descriptor, const struct request *request) {
-    static char buffer[BUFFER_SIZE];
-    struct output output = output_to_descriptor(descriptor, buffer, sizeof buffer);
-    const int error = write_export(&output, request);
-    return error != 0 ? error : output_flush(&output);
-}
-
-/* A rename would put a plain file in the place of a device, a named pipe or a symbolic link. */
-static int write_to_path(const struct request *request) {
-    struct stat status;
-    char target[PATH_MAX];
-    if (stat(request->path, &status) != 0 || S_ISREG(status.st_mode))
-        return file_replace(realpath(request->path, target) ? target : request->path, write_export, request);
-    const int descriptor = open(request->path, O_WRONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return errno;
-    const int error = write_to_descriptor(descriptor, request);
-    close(descriptor);
-    return error;
-}
-
 static const struct export_format *format_named(const char *name) {
     FOR_EACH_REGISTERED (export_format, format)
         if (strcasecmp((*format)->name, name) == 0)
@@ -136,7 +111,7 @@ static int run_export(int argc, char **argv) {
     enum load_result result = LOAD_FAILED;
     struct request request = {.options = USUAL_VIEW_OPTIONS, .result = &result};
     read_options(argc, argv, &request);
-    const int error = request.path ? write_to_path(&request) : write_to_descriptor(STDOUT_FILENO, &request);
+    const int error = write_export_file(request.path, write_export, &request);
     end_if_pipe_closed(error);
     if (error > 0)
         message("cannot write %s: %s", request.path ? request.path : "the output", error_text(error));

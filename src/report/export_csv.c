@@ -80,7 +80,8 @@ static void put_thread(const struct export_job *job, const struct profile *profi
     csv->rows.count = 0;
     for (uint32_t i = thread->root; i < thread->root + thread->node_count; i++) {
         const struct profile_node *node = &profile->nodes.items[i];
-        if (sieve_keeps(&csv->sieve, i) && csv->sieve.items[i].matches)
+        const bool ran = node->parent == NONE || node->calls > 0 || node->total_ns > 0;
+        if (ran && sieve_keeps(&csv->sieve, i) && csv->sieve.items[i].matches)
             VEC_PUSH(csv->rows,
                      {i, i, profile->names.items[node->name],
                       sort_weight(sort, node->total_ns, csv->sieve.items[i].self_ns, node->calls)});

@@ -169,6 +169,7 @@ void page_put_regions(struct page *page) {
         json_unsigned(&page->json, "calls", row->calls);
         page_time(page, "total", row->total_ns);
         page_time(page, "self", row->self_ns);
+        page_time(page, "elapsedSelf", row->exclusive_ns);
         json_figure(&page->json, "shortest", row->shortest_ns);
         json_figure(&page->json, "longest", row->shortest_ns == UNAVAILABLE ? UNAVAILABLE : row->longest_ns);
         json_end_object(&page->json);

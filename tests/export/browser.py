@@ -24,7 +24,7 @@ class Browser:
         self.settings = tempfile.mkdtemp(prefix="phase-chromium-")
         for flag in [*FLAGS, f"--user-data-dir={self.settings}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
             options.add_argument(flag)
-        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
         self.driver = webdriver.Chrome(service=Service(driver), options=options)
 
     def close(self):

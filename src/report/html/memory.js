@@ -6,13 +6,14 @@
 /** @typedef {{time: number, label: string, heap: ?number, resident: ?number}} Sample */
 
 const MEMORY_FIGURES = [{key: 'resident', title: 'Resident'}, {key: 'heap', title: 'Live heap'}];
-const LABEL = {letterPixels: 6.5, linePixels: 15, mostLetters: 44, mostDots: 80};
+const LABEL = {letterPixels: 6.5, linePixels: 15, mostLetters: 44, mostDots: 80, fewSamples: 12};
 
 /**
  * @param {Sample[]} samples
  * @param {string} key
  * @param {Scales} scales
- * @returns {Content} Each label once, at its highest sample, unless a higher one is in the way.
+ * @returns {Content} Each label once, at its highest sample, unless a higher one is in the way. Among many
+ *     samples, labels that differ only in numbers outside brackets count as one.
  */
 function timelineLabels(samples, key, {x, y}) {
   const placed = [];
@@ -22,9 +23,10 @@ function timelineLabels(samples, key, {x, y}) {
     const text = letters.length > LABEL.mostLetters ? `\u2026${letters.slice(-LABEL.mostLetters).join('')}`
       : letters.join('');
     const width = text.length * LABEL.letterPixels;
-    const box = {text, width, left: Math.max(start + 4, Math.min(x(sample.time) - width / 2, end - width)),
+    const kind = samples.length > LABEL.fewSamples ? text.replace(/\d+(?![^(]*\))/g, '') : text;
+    const box = {text, kind, width, left: Math.max(start + 4, Math.min(x(sample.time) - width / 2, end - width)),
       base: y(sample[key]) - 9};
-    const clashes = (other) => other.text === text || (Math.abs(other.base - box.base) < LABEL.linePixels &&
+    const clashes = (other) => other.kind === kind || (Math.abs(other.base - box.base) < LABEL.linePixels &&
       other.left < box.left + width + 6 && box.left < other.left + other.width + 6);
     if (!placed.some(clashes)) placed.push(box);
   }

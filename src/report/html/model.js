@@ -9,7 +9,8 @@
  * @property {string} name
  * @property {number} calls
  * @property {number} total
- * @property {number} self
+ * @property {number} self Summed over threads, as the total is.
+ * @property {number} elapsedSelf That of the busiest thread.
  * @property {?number} shortest
  * @property {?number} longest
  * @property {string} colour A class.
@@ -61,6 +62,7 @@ function link(data) {
   for (const item of [...data.series, ...data.spreads.flatMap((spread) => spread.rows)]) {
     item.region = regions[item.region] || null;
   }
+  data.hottest = regions.reduce((best, region) => region.elapsedSelf > best.elapsedSelf ? region : best);
   data.root = nodes[0];
   data.root.region.colour = 'neutral';
   return data;

@@ -99,7 +99,7 @@ class TreeTable {
     return html('div', {class: 'branch', style: `--depth:${Math.min(node.depth, TREE.deepestIndent)}`},
       this.toggles.get(node),
       html('div', {}, node.region ? regionLink(node.region) : html('span', {class: 'dim'}, nodeName(node)),
-        node.marks && html('small', {class: 'dim'}, ` ${node.marks}`)));
+        node.marks && [' ', html('small', {class: 'dim'}, node.marks)]));
   }
 }
 
@@ -146,7 +146,8 @@ function regionPanel() {
   const panel = html('aside', {id: 'region', tabindex: -1, 'aria-label': 'Callers and callees'});
   const show = (region) => fill(panel, html('h3', {}, regionLabel(region)),
     html('p', {class: 'dim'},
-      `${duration(region.total)} in all, ${duration(region.self)} self, ${plural(region.calls, 'call')}`),
+      `${duration(region.total)} in all, ${duration(region.self)} self, ${plural(region.calls, 'call')}`,
+      profile.threads > 1 && ', summed over the threads'),
     profile.hasCallers
       ? [edgeTable('Callers', region.callers, 'caller'), edgeTable('Callees', region.callees, 'callee')]
       : html('p', {}, 'The profile holds no callers.'));
@@ -155,7 +156,7 @@ function regionPanel() {
     panel.focus({preventScroll: true});
     panel.scrollIntoView({block: 'nearest'});
   });
-  show(profile.regions.reduce((best, region) => region.self > best.self ? region : best));
+  show(profile.hottest);
   return panel;
 }
 

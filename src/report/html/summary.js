@@ -30,7 +30,7 @@ function dominantNode() {
 
 /** @returns {Content} */
 function whereTimeWent() {
-  const {root, regions, threadTime} = profile;
+  const {root, hottest} = profile;
   const node = dominantNode();
   if (!node) {
     const {sampled} = profile;
@@ -38,8 +38,7 @@ function whereTimeWent() {
     const [routine] = sampled.routines;
     return [html('b', {}, routine.name), ` takes ${percent(routine.time, sampled.time)} of the sampled CPU time.`];
   }
-  const hottest = regions.reduce((best, region) => region.self > best.self ? region : best);
-  const share = percent(hottest.self, threadTime);
+  const share = percent(hottest.elapsedSelf, root.total);
   return [
     regionLink(node.region), ` takes ${percent(node.total, root.total)} of the run. `,
     hottest === root.region ? `${share} is outside every region.`
@@ -68,7 +67,7 @@ function imbalanceCard(spread) {
   const {unit} = spread;
   const {name, region, max, mean, slowest} = worstRow(spread);
   const excess = percent(max - mean, mean);
-  return card(`${unit}s`, `Worst imbalance of ${unit}s`, `+${excess}`, excess === '0.0%' ? `The ${unit}s are even.` : [
+  return card(`${unit}s`, `Worst ${unit} imbalance`, `+${excess}`, excess === '0.0%' ? `The ${unit}s are even.` : [
     name === region.name ? regionLink(region) : html('b', {}, name),
     ` takes ${duration(max)} on ${workerName(unit, slowest)}, against a mean of ${duration(mean)}.`]);
 }
