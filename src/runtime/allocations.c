@@ -30,9 +30,14 @@ ALWAYS_INLINE int leave(struct thread *thread, int64_t entered) {
     return 0;
 }
 
-ALWAYS_INLINE struct origin *origin_of(struct thread *thread, const struct allocation_call *call,
-                                       enum origin_kind kind) {
-    return origin_find(thread, kind, catalog_intern(call->site)->id, (uint32_t)call->line);
+/* A loop's blocks tend to lie at even distances, so its coming lookups can be started early. */
+ALWAYS_INLINE void look_ahead(struct origin *origin, uintptr_t address) {
+    enum { CALLS_AHEAD = 4 };
+    const uintptr_t stride = address - origin->latest_address;
+    if (stride == origin->stride && stride != 0)
+        blocks_prefetch(address + CALLS_AHEAD * stride);
+    origin->latest_address = address;
+    origin->stride = stride;
 }
 
 /* Gives the origin of a block that was in the way, or NULL. An empty block may share its address with any
@@ -57,7 +62,7 @@ static const struct origin *track(const struct thread *thread, uintptr_t address
 }
 
 static void add(struct thread *thread, const struct allocation_call *call, int64_t bytes, uint32_t fault) {
-    struct origin *origin = origin_of(thread, call, ORIGIN_ALLOCATE);
+    struct origin *origin = origin_find(thread, ORIGIN_ALLOCATE, call);
     if (UNLIKELY(!origin)) {
         SHARED_ADD(untracked, 1);
         return;
@@ -73,6 +78,7 @@ static void add(struct thread *thread, const struct allocation_call *call, int64
     }
     if (UNLIKELY(fault != NO_FAULT))
         allocations_record_mistake(thread, fault, origin, NULL);
+    look_ahead(origin, (uintptr_t)call->address);
     origin_count(origin, (uint64_t)bytes);
     const struct origin *displaced = track(thread, (uintptr_t)call->address, bytes, origin);
     if (UNLIKELY(displaced) && !call->is_automatic)
@@ -98,7 +104,7 @@ int allocations_add_narrow(const struct allocation_call *call, int32_t bytes) {
         add(thread, call, widened, FAULT_SIZE_RECOVERED);
     else
         add(thread, call, (uint32_t)bytes, bytes < 0 ? FAULT_SIZE_WRAPPED : NO_FAULT);
-    struct origin *empty = bytes == 0 && widened == 0 ? origin_of(thread, call, ORIGIN_ZERO_BYTES) : NULL;
+    struct origin *empty = bytes == 0 && widened == 0 ? origin_find(thread, ORIGIN_ZERO_BYTES, call) : NULL;
     if (empty)
         origin_count(empty, 0);
     return leave(thread, entered);
@@ -124,7 +130,9 @@ int allocations_remove(const struct allocation_call *call) {
     struct thread *thread = call->address ? enter(call, &entered) : NULL;
     if (!thread)
         return 0;
-    struct origin *origin = origin_of(thread, call, ORIGIN_FREE);
+    struct origin *origin = origin_find(thread, ORIGIN_FREE, call);
+    if (LIKELY(origin))
+        look_ahead(origin, (uintptr_t)call->address);
     const struct block found = release(call->address, origin);
     if (UNLIKELY(!origin))
         SHARED_ADD(untracked, 1);

@@ -4,7 +4,13 @@
 #include "runtime/ledger.h"
 #include "runtime/stack.h"
 
-enum { MAX_ORIGINS = 2000000, ROOM_AT_ROOTS = 100000 };
+enum { MAX_ORIGINS = 2000000, ROOM_AT_ROOTS = 100000, GUESS_BITS = 7 };
+
+/* What a call found last time. A right guess saves hashing the site and two lookups. */
+struct guess {
+    struct origin *origin;
+    const struct name *spelling;
+};
 
 struct peak {
     uint64_t number; /* rises with each new peak */
@@ -16,36 +22,41 @@ struct peak {
 
 static struct ledger ledger = {.record_size = sizeof(struct origin), .limit = MAX_ORIGINS + ROOM_AT_ROOTS};
 static THREAD_LOCAL struct ledger_page *own_page;
+static THREAD_LOCAL struct guess *guesses;
 static uint32_t generation;
 static uint64_t live_bytes;
 static STEADY(struct peak) peak;
 static uint64_t pathless_calls;
 
-ALWAYS_INLINE uint64_t key_for(const struct node *node, uint32_t kind, uint32_t site, uint32_t line) {
-    return hash_pair(map_key(node->index, site), map_key(kind, line));
-}
-
-static NEVER_INLINE struct origin *add_origin(struct thread *thread, const struct node *node, uint32_t kind,
-                                              uint32_t site, uint32_t line) {
-    if (LOAD(ledger.count) >= MAX_ORIGINS) {
+static NEVER_INLINE struct origin *find_slowly(struct thread *thread, enum origin_kind kind,
+                                               const struct allocation_call *call, size_t slot) {
+    const struct name *spelling = catalog_intern(call->site);
+    const uint32_t line = (uint32_t)call->line;
+    const struct node *node = stack_top(thread);
+    const uint64_t line_key = hash_pair(map_key(spelling->id, line), kind);
+    if (LOAD(ledger.count) >= MAX_ORIGINS &&
+        !(own_page && map_get(&own_page->by_key, line_key + node->index))) {
         node = thread->root;
         SHARED_ADD(pathless_calls, 1);
     }
-    return ledger_record(&ledger, &own_page, thread, key_for(node, kind, site, line),
-                         &(struct origin){node, site, line, kind, generation});
+    struct origin *origin = ledger_record(&ledger, &own_page, thread, line_key + node->index,
+                                          &(struct origin){node, spelling->id, line, kind, generation});
+    if (!guesses)
+        guesses = arena_alloc(&thread->storage, sizeof *guesses << GUESS_BITS);
+    if (guesses && origin)
+        guesses[slot] = (struct guess){origin, spelling};
+    return origin;
 }
 
-struct origin *origin_find(struct thread *thread, enum origin_kind kind, uint32_t site, uint32_t line) {
+struct origin *origin_find(struct thread *thread, enum origin_kind kind, const struct allocation_call *call) {
     const struct node *node = stack_top(thread);
-    struct origin *origin =
-        LIKELY(own_page) ? map_get_pointer(&own_page->by_key, key_for(node, kind, site, line)) : NULL;
-    return LIKELY(origin) ? origin : add_origin(thread, node, kind, site, line);
-}
-
-void origin_count(struct origin *origin, uint64_t bytes) {
-    struct sizes sizes = STEADY_VALUE(origin->sizes);
-    sizes_add(&sizes, bytes);
-    STEADY_WRITE(origin->sizes, sizes);
+    const size_t slot = hash_spread((uintptr_t)call->caller ^ map_key(node->index, (uint32_t)call->line)) >>
+                        (64 - GUESS_BITS);
+    struct origin *origin = LIKELY(guesses) ? guesses[slot].origin : NULL;
+    if (LIKELY(origin && origin->node == node && origin->line == (uint32_t)call->line &&
+               origin->kind == kind && name_is(guesses[slot].spelling, call->site.start, call->site.length)))
+        return origin;
+    return find_slowly(thread, kind, call, slot);
 }
 
 /* The amounts wrap around to subtract. */
@@ -113,11 +124,13 @@ static void purge_origins(struct thread *thread) {
 
 static void retire_origins(struct thread *thread) {
     ledger_retire(&own_page);
+    guesses = NULL;
 }
 
 static void forget_origins(void) {
     const struct peak none = {0};
     ledger_forget(&ledger, &own_page);
+    guesses = NULL;
     generation++;
     live_bytes = pathless_calls = 0;
     STEADY_WRITE(peak, none);

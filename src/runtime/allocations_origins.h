@@ -2,6 +2,7 @@
 #ifndef RUNTIME_ALLOCATIONS_ORIGINS_H
 #define RUNTIME_ALLOCATIONS_ORIGINS_H
 
+#include "runtime/allocations.h"
 #include "runtime/memory_sizes.h"
 #include "runtime/snapshot.h"
 #include "runtime/steady.h"
@@ -25,13 +26,19 @@ struct origin {
     struct block_total at_peak;
     uint64_t peak_number;
     STEADY(struct sizes) sizes;
+    uintptr_t latest_address; /* these two are for its own thread alone */
+    uintptr_t stride;
 };
 
 /* The calling thread's origin in its innermost frame, or failing that at its root. NULL if there is no room.
  */
-struct origin *origin_find(struct thread *thread, enum origin_kind kind, uint32_t site, uint32_t line);
+struct origin *origin_find(struct thread *thread, enum origin_kind kind, const struct allocation_call *call);
+
 /* On the origin's own thread. */
-void origin_count(struct origin *origin, uint64_t bytes);
+ALWAYS_INLINE void origin_count(struct origin *origin, uint64_t bytes) {
+    const struct sizes sizes = sizes_with(&STEADY_VALUE(origin->sizes), bytes);
+    STEADY_WRITE(origin->sizes, sizes);
+}
 
 /* Under the runtime's lock. Gaining is for the origin's own thread. */
 void origin_gain(const struct thread *thread, struct origin *origin, uint64_t bytes);

@@ -69,8 +69,10 @@ static bool add_origin(const struct origin *origin, const struct allocation *rec
 static void add_to_leak(const struct origin *origin, uint64_t bytes, void *context) {
     struct listing *listing = context;
     const uint64_t number = map_get(&listing->leak_of_origin, (uintptr_t)origin);
-    if (number > 0)
-        sizes_add(&listing->leaks.items[number - 1].sizes, bytes);
+    if (number == 0)
+        return;
+    struct leak *leak = &listing->leaks.items[number - 1];
+    leak->sizes = sizes_with(&leak->sizes, bytes);
 }
 
 static bool add_leak_events(struct listing *listing) {

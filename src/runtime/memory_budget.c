@@ -27,7 +27,7 @@ int64_t budget_spent(void) {
 /* One sample may be slow only because its thread was descheduled. */
 int64_t budget_sample_cost(void) {
     const int64_t latest = LOAD(latest_cost), before = LOAD(cost_before);
-    return MIN(latest, before);
+    return before > 0 ? MIN(latest, before) : latest;
 }
 
 void budget_reserve(int64_t ticks) {

@@ -100,10 +100,15 @@ static void leave_frame(struct thread *thread, struct node *node) {
         return;
     const struct measured_frame frame = watch->frames.items[--watch->frames.count];
     const int64_t began = clock_ticks();
+    budget_reserve(-frame.reserved);
+    /* Samples may have turned slow since a deep stack of frames was entered. */
+    if (budget_spent() / 2 > budget_allowed(began)) {
+        ADD(watch->skipped, 1);
+        return;
+    }
     const uint64_t heap = sample(thread, node, SAMPLE_AT_EXIT);
     if (heap != UNAVAILABLE && frame.heap != UNAVAILABLE)
         record_change(thread, node, frame.heap, heap);
-    budget_reserve(-frame.reserved);
     budget_charge_sample(memory_discount(thread, began));
 }
 

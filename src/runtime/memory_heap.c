@@ -67,6 +67,9 @@ static uint64_t read_heap(uint64_t mapped) {
 
 #endif
 
+/* glibc's malloc under the name that most other allocators leave to it. */
+void *__libc_malloc(size_t size);
+
 enum sight { SIGHT_UNTRIED, SIGHT_GOOD, SIGHT_BLIND };
 
 /* The block is too large for the thread's cache, which counts as in use, and too small to be mapped, which
@@ -83,9 +86,10 @@ static enum sight try_sight(void) {
 
 uint64_t heap_in_use(uint64_t mapped) {
     static uint32_t sight;
-    if (UNLIKELY(LOAD(sight) == SIGHT_UNTRIED))
-        STORE(sight, try_sight());
-    return LOAD(sight) == SIGHT_GOOD ? read_heap(mapped) : UNAVAILABLE;
+    const uint64_t heap = LOAD(sight) == SIGHT_BLIND ? UNAVAILABLE : read_heap(mapped);
+    if (UNLIKELY(LOAD(sight) == SIGHT_UNTRIED)) /* the trial costs two more walks, so it is the last resort */
+        STORE(sight, heap > 0 && malloc == __libc_malloc ? SIGHT_GOOD : try_sight());
+    return LOAD(sight) == SIGHT_GOOD ? heap : UNAVAILABLE;
 }
 
 /* A mapped block lies two words into its first page: a zero, and the length of the mapping with a flag. The

@@ -15,7 +15,7 @@
 /* Clear of the standard streams, and of the numbers that a host may expect to get next. */
 enum { LOWEST_DESCRIPTOR = 50, MOST_OPENINGS = 16 };
 enum { STATM_ALL, STATM_RESIDENT, STATM_LIBRARY = 4, STATM_DATA, STATM_DIRTY, STATM_FIELDS };
-enum { STATM_SIZE = 160, STALE_PEAK_NS = 10000000 };
+enum { STATM_SIZE = 80, FRESH_PEAK_NS = 20000, STALE_PEAK_NS = 10000000 };
 
 /* Opening the file costs three times as much as reading it, so it stays open. The host may close it and get
  * the number for a file of its own; reading at an offset does not disturb that. */
@@ -58,8 +58,10 @@ static bool parse_statm(const char *text, size_t length, struct mapped_sizes *si
     uint64_t pages[STATM_FIELDS] = {0};
     size_t at = 0;
     for (uint32_t field = 0; field < STATM_FIELDS; field++) {
+        uint64_t number = 0;
         for (; at < length && text[at] >= '0' && text[at] <= '9'; at++)
-            pages[field] = 10 * pages[field] + (uint64_t)(text[at] - '0');
+            number = 10 * number + (uint64_t)(text[at] - '0');
+        pages[field] = number;
         if (at == length || text[at++] != (field + 1 < STATM_FIELDS ? ' ' : '\n'))
             return false;
     }
@@ -107,9 +109,9 @@ struct mapped_sizes kernel_mapped_sizes(void) {
 
 /* The status file takes ten times as long, so it is read only if the peak can have moved: this thread has
  * touched new pages, or other threads have had the time to. */
-static uint64_t peak_from_status(const struct rusage *usage) {
+static uint64_t peak_from_status(const struct rusage *usage, int64_t now) {
     static THREAD_LOCAL int64_t faults_then, read_at;
-    const int64_t faults = usage->ru_minflt + usage->ru_majflt, now = clock_ns(CLOCK_MONOTONIC);
+    const int64_t faults = usage->ru_minflt + usage->ru_majflt;
     if (faults == faults_then && now - read_at < STALE_PEAK_NS && LOAD(highest) > 0)
         return LOAD(highest);
     faults_then = faults;
@@ -122,13 +124,21 @@ static uint64_t peak_from_status(const struct rusage *usage) {
     return peak.value;
 }
 
-uint64_t kernel_peak_resident(uint64_t resident) {
+/* In a burst of samples it asks only now and then: a few pages at most can come and go in between. */
+static uint64_t read_peak(void) {
+    static THREAD_LOCAL int64_t asked_at;
+    const int64_t now = clock_ns(CLOCK_MONOTONIC);
+    if (now - asked_at < FRESH_PEAK_NS && LOAD(highest) > 0)
+        return LOAD(highest);
+    asked_at = now;
     struct rusage usage = {0};
-    if (resident == UNAVAILABLE || getrusage(RUSAGE_THREAD, &usage) != 0)
-        return UNAVAILABLE;
-    uint64_t peak = (uint64_t)usage.ru_maxrss * KIB;
-    if (peak <= LOAD(inherited_peak))
-        peak = peak_from_status(&usage);
+    getrusage(RUSAGE_THREAD, &usage);
+    const uint64_t peak = (uint64_t)usage.ru_maxrss * KIB;
+    return peak > LOAD(inherited_peak) ? peak : peak_from_status(&usage, now);
+}
+
+uint64_t kernel_peak_resident(uint64_t resident) {
+    uint64_t peak = resident == UNAVAILABLE ? UNAVAILABLE : read_peak();
     if (peak == UNAVAILABLE)
         return UNAVAILABLE;
     /* The kernel's counters lag a little, each in its own way. */

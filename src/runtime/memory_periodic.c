@@ -40,8 +40,8 @@ static void sample(enum tracking kind) {
     }
     const uint64_t left = memory_headroom("");
     runtime_lock();
-    struct sizes sizes = STEADY_VALUE(headroom);
-    sizes_add(&sizes, left == UNAVAILABLE ? left : left / MIB);
+    const struct sizes sizes =
+        sizes_with_figure(&STEADY_VALUE(headroom), left == UNAVAILABLE ? left : left / MIB);
     STEADY_WRITE(headroom, sizes);
     runtime_unlock();
 }

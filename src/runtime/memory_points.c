@@ -67,11 +67,9 @@ const struct point *points_add(const struct sample_source *source, const struct 
     struct point *point = find(source);
     if (UNLIKELY(!point) && !(point = find_room(*source, is_first)))
         return NULL;
-    struct summary summary = STEADY_VALUE(point->summary);
-    summary.count++;
-    summary.latest_number = number;
-    sizes_add(&summary.heap, figures->heap);
-    sizes_add(&summary.resident, figures->resident);
+    const struct summary *old = &STEADY_VALUE(point->summary);
+    const struct summary summary = {old->count + 1, number, sizes_with_figure(&old->heap, figures->heap),
+                                    sizes_with_figure(&old->resident, figures->resident)};
     STEADY_WRITE(point->summary, summary);
     return point;
 }

@@ -16,15 +16,15 @@ struct sizes {
     wide_sum sum_of_squares;
 };
 
-/* Passes over UNAVAILABLE. */
-static inline void sizes_add(struct sizes *sizes, uint64_t bytes) {
-    if (bytes == UNAVAILABLE)
-        return;
-    sizes->least = sizes->count == 0 ? bytes : MIN(sizes->least, bytes);
-    sizes->most = MAX(sizes->most, bytes);
-    sizes->count++;
-    sizes->sum += bytes;
-    sizes->sum_of_squares += (uint128)bytes * bytes;
+/* The summary with one more size. */
+ALWAYS_INLINE struct sizes sizes_with(const struct sizes *sizes, uint64_t bytes) {
+    return (struct sizes){sizes->count + 1, sizes->count == 0 ? bytes : MIN(sizes->least, bytes),
+                          MAX(sizes->most, bytes), sizes->sum + bytes,
+                          sizes->sum_of_squares + (uint128)bytes * bytes};
+}
+
+ALWAYS_INLINE struct sizes sizes_with_figure(const struct sizes *sizes, uint64_t figure) {
+    return figure == UNAVAILABLE ? *sizes : sizes_with(sizes, figure);
 }
 
 struct memory_range sizes_range(const struct sizes *sizes);
