@@ -1,5 +1,5 @@
-/* The records of a profile that describe memory. Sizes are in bytes, and times count from the start of the
- * library. */
+/* The records of a profile that describe memory. Sizes are in bytes, and times count from the first call
+ * of the process. */
 #ifndef PROFILE_MEMORY_H
 #define PROFILE_MEMORY_H
 

@@ -35,7 +35,20 @@ static void put_path(struct output *output, const struct run *run, uint32_t node
     }
 }
 
+struct memory_label memory_path(const struct run *tree, uint32_t node) {
+    struct memory_label label;
+    struct output text = output_to_string(label.text, sizeof label.text);
+    put_path(&text, tree, node);
+    output_string(&text);
+    return label;
+}
+
 struct memory_label memory_label(const struct places *places, const struct memory_source *source) {
+    return memory_label_in(places->run, places, source);
+}
+
+struct memory_label memory_label_in(const struct run *tree, const struct places *places,
+                                    const struct memory_source *source) {
     static const char *const causes[] = {
         [SAMPLE_AT_ENTRY] = "entry", [SAMPLE_AT_EXIT] = "exit", [SAMPLE_PERIODIC] = "periodic"};
     struct memory_label label;
@@ -43,7 +56,7 @@ struct memory_label memory_label(const struct places *places, const struct memor
     if (source->label != NONE) {
         put_cut(&text, run_text(places->run, source->label), sizeof label.text - sizeof "...");
     } else {
-        put_path(&text, places->run, source->node);
+        put_path(&text, tree, source->node);
         put_format(&text, " (%s)",
                    source->cause < SAMPLE_CAUSES && causes[source->cause]
                        ? causes[source->cause]
@@ -55,14 +68,19 @@ struct memory_label memory_label(const struct places *places, const struct memor
 
 struct memory_peaks memory_peaks(const struct run *run) {
     struct memory_peaks peaks = {0};
+    struct memory_figures most = {UNAVAILABLE, UNAVAILABLE, UNAVAILABLE};
     for (size_t i = 0; i < run->memory.timeline.count; i++) {
         const struct memory_sample *sample = &run->memory.timeline.items[i];
-#define RAISE(figure)                                                                                      \
-    if (figure_exceeds(sample->figures.figure, peaks.figure ? peaks.figure->figures.figure : UNAVAILABLE)) \
-    peaks.figure = sample
-        RAISE(heap);
-        RAISE(resident);
-        RAISE(peak_resident);
+        const struct memory_figures *now = &sample->figures;
+        if (figure_exceeds(now->heap, most.heap))
+            peaks.heap = sample;
+        if (figure_exceeds(now->resident, most.resident))
+            peaks.resident = sample;
+        if (figure_exceeds(now->peak_resident, most.peak_resident))
+            peaks.peak_resident = sample;
+        most = (struct memory_figures){larger_figure(most.heap, now->heap),
+                                       larger_figure(most.resident, now->resident),
+                                       larger_figure(most.peak_resident, now->peak_resident)};
     }
     return peaks;
 }

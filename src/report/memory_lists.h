@@ -15,6 +15,12 @@ struct memory_label {
  * "Solve (exit)". The text is raw, and cut if it is too long. */
 struct memory_label memory_label(const struct places *places, const struct memory_source *source);
 
+/* The same for a source whose node is one of `tree`, such as an outline's run. */
+struct memory_label memory_label_in(const struct run *tree, const struct places *places,
+                                    const struct memory_source *source);
+/* The open phases alone. */
+struct memory_label memory_path(const struct run *tree, uint32_t node);
+
 /* The first samples of the timeline to reach the peak of each figure; NULL where it is unavailable. */
 struct memory_peaks {
     const struct memory_sample *heap;

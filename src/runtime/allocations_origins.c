@@ -2,6 +2,7 @@
 
 #include "runtime/feature.h"
 #include "runtime/ledger.h"
+#include "runtime/memory.h"
 #include "runtime/stack.h"
 
 enum { MAX_ORIGINS = 2000000, ROOM_AT_ROOTS = 100000, GUESS_BITS = 7 };
@@ -143,7 +144,7 @@ static bool add_peak(struct snapshot *snapshot) {
     const uint32_t node = latest.node ? snapshot_node(snapshot, latest.thread, latest.node) : NONE;
     return (node == NONE ||
             VEC_PUSH(profile->memory.peaks,
-                     {node, clock_to_ns(snapshot->rate, latest.ticks - clock_origin()), latest.bytes})) &&
+                     {node, memory_time_ns(snapshot->rate, latest.ticks), latest.bytes})) &&
            profile_add_note(profile,
                             "allocations and frees recorded without their call path, for want of room",
                             LOAD(pathless_calls));

@@ -1,11 +1,12 @@
 #include "runtime/memory.h"
 
-#include "base/clock.h"
+#include "runtime/feature.h"
 #include "runtime/memory_heap.h"
 #include "runtime/memory_kernel.h"
 #include "runtime/stack.h"
 
 static bool is_switched_off[TRACKING_KINDS];
+static int64_t first_call;
 
 int memory_switch_tracking(enum tracking kind, bool is_on) {
     STORE(is_switched_off[kind], !is_on);
@@ -42,3 +43,15 @@ int memory_sample_here(struct text label, const void *site) {
     thread_leave();
     return 0;
 }
+
+uint64_t memory_time_ns(struct clock_rate rate, int64_t ticks) {
+    return clock_to_ns(rate, ticks - LOAD(first_call));
+}
+
+static void note_first_call(struct thread *thread) {
+    if (thread->number == 0)
+        STORE(first_call, -thread->root->ticks);
+}
+
+static const struct feature memory_feature = {.thread_start = note_first_call};
+REGISTER(feature, memory_feature);

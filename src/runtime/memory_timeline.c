@@ -6,6 +6,7 @@
 #include "base/pages.h"
 #include "runtime/feature.h"
 #include "runtime/lifecycle.h"
+#include "runtime/memory.h"
 #include "runtime/memory_points.h"
 #include "runtime/settings.h"
 
@@ -125,7 +126,7 @@ static bool copy_samples(const struct snapshot *snapshot, const struct buffer *b
         struct entry entry;
         copy_entry(&entry, &buffer->entries[i]);
         struct memory_sample sample = {.number = entry.number,
-                                       .time_ns = clock_to_ns(snapshot->rate, entry.ticks - clock_origin()),
+                                       .time_ns = memory_time_ns(snapshot->rate, entry.ticks),
                                        .figures = entry.figures};
         if (point_describe(snapshot, entry.point, entry.number, &sample.source) &&
             !VEC_PUSH(memory->samples, sample))

@@ -40,22 +40,26 @@ static void merge_range(struct memory_range *into, uint64_t into_count, struct m
         };
 }
 
+void run_memory_point_add(struct run_memory_point *into, const struct memory_point *other) {
+    into->has_many_nodes |= into->all.source.node != other->source.node;
+    merge_range(&into->all.heap, into->all.count, other->heap, other->count);
+    merge_range(&into->all.resident, into->all.count, other->resident, other->count);
+    into->all.count += other->count;
+}
+
+uint64_t memory_source_identity(const struct memory_source *source) {
+    return source->label != NONE ? source->label
+                                 : hash_pair(map_key(source->node, source->cause), place_hash(source->site));
+}
+
 static uint32_t merge_point(struct run_memory *memory, struct memory_point own) {
-    const struct memory_source *source = &own.source;
-    const uint64_t identity = source->label != NONE
-                                  ? source->label
-                                  : hash_pair(map_key(source->node, source->cause), place_hash(source->site));
-    const uint32_t index = map_number(&memory->point_index, identity, memory->points.count);
+    const uint32_t index =
+        map_number(&memory->point_index, memory_source_identity(&own.source), memory->points.count);
     memory->samples += own.count;
-    if (index == memory->points.count) {
+    if (index == memory->points.count)
         VEC_PUSH(memory->points, {own});
-        return index;
-    }
-    struct run_memory_point *known = &memory->points.items[index];
-    known->has_many_nodes |= known->all.source.node != source->node;
-    merge_range(&known->all.heap, known->all.count, own.heap, own.count);
-    merge_range(&known->all.resident, known->all.count, own.resident, own.count);
-    known->all.count += own.count;
+    else
+        run_memory_point_add(&memory->points.items[index], &own);
     return index;
 }
 

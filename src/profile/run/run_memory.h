@@ -51,6 +51,11 @@ struct run_memory {
 /* UNAVAILABLE if no rank has the figure. */
 uint64_t across_ranks_mean(const struct across_ranks *figure);
 
+/* Equal for the sources that share a point. */
+uint64_t memory_source_identity(const struct memory_source *source);
+/* Leaves the figures across ranks alone. */
+void run_memory_point_add(struct run_memory_point *into, const struct memory_point *other);
+
 void run_memory_merge(struct run *run, const struct merged_rank *rank);
 void run_memory_free(struct run_memory *memory);
 
