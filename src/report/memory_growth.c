@@ -106,9 +106,8 @@ static void add_region(const struct ranking *ranking, struct table *table, uint3
         count_of(calls),
     };
     table_add(table, cells,
-              (struct row_name){.path_in = &ranking->outline.run,
-                                .path = node,
-                                .marks = marks[course_of(ranking, node)]});
+              (struct row_name){
+                  .path_in = &ranking->outline.run, .path = node, .marks = marks[course_of(ranking, node)]});
 }
 
 static void print_ranking(const struct ranking *ranking, struct memory_report *report, size_t usual_count) {

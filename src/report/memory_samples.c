@@ -76,7 +76,8 @@ static void list_samples(struct memory_report *report, candidate_vec *list) {
 static size_t spread_over_run(candidate_vec *list) {
     for (size_t stretch = 0; stretch < STRETCHES; stretch++) {
         struct candidate *largest = &list->items[stretch * list->count / STRETCHES];
-        for (struct candidate *row = largest; row < &list->items[(stretch + 1) * list->count / STRETCHES]; row++)
+        for (struct candidate *row = largest; row < &list->items[(stretch + 1) * list->count / STRETCHES];
+             row++)
             largest = row->weight > largest->weight ? row : largest;
         largest->weight = INFINITY;
     }

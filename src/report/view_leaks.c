@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 enum { USUAL_LEAKS = 40, USUAL_AT_PEAK = 20, USUAL_MISTAKES = 20 };
-enum { LONGEST_VARIABLE = 24, LONGEST_FILE = 28, GAP = 2, WRAPPED_INDENT = 12 };
+enum { SIZE_COLUMNS = 9, GAP = 2, WRAPPED_INDENT = 12 };
 
 /* Unlike a struct table, this has three columns of users' text. */
 struct widths {
@@ -23,22 +23,35 @@ static void widen(struct widths *widths, const struct block_row *row) {
     const size_t variable = text_columns(row->site.variable), file = text_columns(row->site.file);
     widths->bytes = MAX(widths->bytes, (int)strlen(count_of(row->total.bytes).text));
     widths->blocks = MAX(widths->blocks, (int)strlen(count_of(row->total.blocks).text));
-    widths->variable = MAX(widths->variable, MIN(variable, LONGEST_VARIABLE));
-    widths->place = MAX(widths->place, MIN(file, LONGEST_FILE) + strlen(line_of(row).text));
+    widths->variable = MAX(widths->variable, variable);
+    widths->place = MAX(widths->place, file + strlen(line_of(row).text));
 }
 
-static size_t print_figures(const struct widths *widths, struct block_total total) {
-    return (size_t)printf("%9s  %*s  %*s  ", byte_size(total.bytes).text, widths->bytes,
-                          count_of(total.bytes).text, widths->blocks, count_of(total.blocks).text);
+static size_t figures_width(const struct widths *widths) {
+    return (size_t)(SIZE_COLUMNS + widths->bytes + widths->blocks + 3 * GAP);
+}
+
+/* The longer of the two texts gives way, until the heading of the path still fits. */
+static void narrow(struct widths *widths) {
+    enum { LEAST_ROOM = 30 };
+    const size_t taken = figures_width(widths) + 2 * GAP + strlen("Call path");
+    const size_t room = MAX(terminal_columns(), taken + LEAST_ROOM) - taken;
+    widths->variable = MIN(widths->variable, room - MIN(widths->place, room / 2));
+    widths->place = MIN(widths->place, room - widths->variable);
+}
+
+static void print_figures(const struct widths *widths, struct block_total total) {
+    printf("%*s  %*s  %*s  ", SIZE_COLUMNS, byte_size(total.bytes).text, widths->bytes,
+           count_of(total.bytes).text, widths->blocks, count_of(total.blocks).text);
 }
 
 /* A path that does not fit gets a line of its own. */
 static void print_row(const struct run *tree, const struct widths *widths, const struct block_row *row) {
-    size_t used = print_figures(widths, row->total);
+    print_figures(widths, row->total);
     printf("%*s", (int)(widths->variable + GAP - print_text(row->site.variable, widths->variable)), "");
-    size_t place = print_text(row->site.file, LONGEST_FILE);
+    size_t place = print_text(row->site.file, widths->place - strlen(line_of(row).text));
     place += (size_t)printf("%s", line_of(row).text);
-    used += widths->variable + GAP + widths->place + GAP;
+    size_t used = figures_width(widths) + widths->variable + GAP + widths->place + GAP;
     if (used + text_columns(text_of(memory_path(tree, row->node).text)) <= terminal_columns()) {
         printf("%*s", (int)(widths->place + GAP - place), "");
     } else {
@@ -73,8 +86,9 @@ static void print_rows(const struct memory_report *report, const block_rows *row
     widen(&widths, &rest);
     for (size_t i = 0; i < shown; i++)
         widen(&widths, &rows->items[list->items[i].item]);
-    print_heading("%9s  %*s  %*s  %-*s  %-*s  %s", "Size", widths.bytes, "Bytes", widths.blocks, "Blocks",
-                  (int)widths.variable, "Variable", (int)widths.place, "Allocated at", "Call path");
+    narrow(&widths);
+    print_heading("%*s  %*s  %*s  %-*s  %-*s  %s", SIZE_COLUMNS, "Size", widths.bytes, "Bytes", widths.blocks,
+                  "Blocks", (int)widths.variable, "Variable", (int)widths.place, "Allocated at", "Call path");
     for (size_t i = 0; i < shown; i++)
         print_row(&report->outline.run, &widths, &rows->items[list->items[i].item]);
     if (shown < list->count) {

@@ -142,9 +142,8 @@ static bool add_peak(struct snapshot *snapshot) {
     struct peak latest;
     STEADY_READ(peak, latest);
     const uint32_t node = latest.node ? snapshot_node(snapshot, latest.thread, latest.node) : NONE;
-    return (node == NONE ||
-            VEC_PUSH(profile->memory.peaks,
-                     {node, memory_time_ns(snapshot->rate, latest.ticks), latest.bytes})) &&
+    return (node == NONE || VEC_PUSH(profile->memory.peaks,
+                                     {node, memory_time_ns(snapshot->rate, latest.ticks), latest.bytes})) &&
            profile_add_note(profile,
                             "allocations and frees recorded without their call path, for want of room",
                             LOAD(pathless_calls));

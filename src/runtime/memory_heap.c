@@ -86,10 +86,14 @@ static enum sight try_sight(void) {
 
 uint64_t heap_in_use(uint64_t mapped) {
     static uint32_t sight;
-    const uint64_t heap = LOAD(sight) == SIGHT_BLIND ? UNAVAILABLE : read_heap(mapped);
-    if (UNLIKELY(LOAD(sight) == SIGHT_UNTRIED)) /* the trial costs two more walks, so it is the last resort */
-        STORE(sight, heap > 0 && malloc == __libc_malloc ? SIGHT_GOOD : try_sight());
-    return LOAD(sight) == SIGHT_GOOD ? heap : UNAVAILABLE;
+    if (UNLIKELY(LOAD(sight) == SIGHT_UNTRIED)) {
+        /* The trial costs two more walks, so it is the last resort. */
+        const uint64_t heap = malloc == __libc_malloc ? read_heap(mapped) : 0;
+        STORE(sight, heap > 0 ? SIGHT_GOOD : try_sight());
+        if (heap > 0)
+            return heap;
+    }
+    return LOAD(sight) == SIGHT_GOOD ? read_heap(mapped) : UNAVAILABLE;
 }
 
 /* A mapped block lies two words into its first page: a zero, and the length of the mapping with a flag. The

@@ -59,22 +59,25 @@ static void sample_all(void) {
     budget_charge_sample(clock_ticks() - began);
 }
 
-static void watch(struct thread *thread) {
+/* The first sample comes before the thread starts, so that its cost is known by then. */
+static void begin(struct thread *thread, enum tracking kind) {
     struct thread *nobody = NULL;
-    if (__atomic_compare_exchange_n(&watched, &nobody, thread, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+    const bool is_first =
+        __atomic_compare_exchange_n(&watched, &nobody, thread, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    const int64_t began = clock_ticks();
+    sample(kind);
+    budget_charge_sample(clock_ticks() - began);
+    if (is_first)
         background_start(&job);
+    memory_discount(thread, began);
 }
 
 int periodic_start(enum tracking kind) {
     struct thread *thread = thread_enter();
     if (!thread)
         return 0;
-    if (!__atomic_exchange_n(&is_wanted[kind], true, __ATOMIC_RELAXED)) {
-        const int64_t began = clock_ticks();
-        watch(thread);
-        sample(kind);
-        memory_discount(thread, began);
-    }
+    if (!__atomic_exchange_n(&is_wanted[kind], true, __ATOMIC_RELAXED))
+        begin(thread, kind);
     thread_leave();
     return 0;
 }
@@ -100,10 +103,9 @@ static void read_interval(void) {
 
 /* For the setting, and for the child of a fork. */
 static void watch_first_thread(struct thread *thread) {
-    if (thread->number > 0 || !(LOAD(is_wanted[TRACKING_MEMORY]) || LOAD(is_wanted[TRACKING_HEADROOM])))
-        return;
-    watch(thread);
-    sample_all();
+    for (uint32_t kind = 0; thread->number == 0 && kind < TRACKING_KINDS; kind++)
+        if (LOAD(is_wanted[kind]))
+            begin(thread, kind);
 }
 
 static void forget_samples(void) {

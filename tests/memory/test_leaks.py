@@ -35,10 +35,10 @@ class Leaks(MemoryCase):
               integer, pointer :: counter
               character(len=300), allocatable :: names(:)
               allocate (grid(10, 10), counter, names(2))
-              call phase_alloc(grid, 800, 'kinds.f90, variable=grid', 9)
-              call phase_alloc(counter, 6_8 * 2_8**30, 'kinds.f90, variable=counter', 9)
-              call phase_alloc(names, 600, 'kinds.f90, variable=names', 9)
-              call phase_dealloc(grid, 'kinds.f90, variable=grid', 13)
+              call phase_alloc('kinds.f90, variable=grid', 9, grid, 800)
+              call phase_alloc('kinds.f90, variable=counter', 9, counter, 6_8 * 2_8**30)
+              call phase_alloc('kinds.f90, variable=names', 9, names, 600)
+              call phase_dealloc('kinds.f90, variable=grid', 13, grid)
             end program
             """))
         self.assertEqual(done.stderr, "")

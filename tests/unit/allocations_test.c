@@ -18,7 +18,8 @@ static const struct allocation *allocation_at(const struct profile *profile, uin
 static uint64_t faults(const struct profile *profile, enum allocation_fault fault) {
     uint64_t count = 0;
     for (size_t i = 0; i < profile->memory.mistakes.count; i++)
-        count += profile->memory.mistakes.items[i].fault == fault ? profile->memory.mistakes.items[i].count : 0;
+        count +=
+            profile->memory.mistakes.items[i].fault == fault ? profile->memory.mistakes.items[i].count : 0;
     return count;
 }
 

@@ -16,7 +16,8 @@ static void put(const char *folder, const char *name, const char *text) {
 
 static void put_machine(const char *groups) {
     put("proc", "meminfo",
-        "MemTotal:        9000 kB\nMemAvailable:    8000 kB\nCommitLimit:     5000 kB\nCommitted_AS:    2000 kB\n");
+        "MemTotal:        9000 kB\nMemAvailable:    8000 kB\nCommitLimit:     5000 kB\nCommitted_AS:    2000 "
+        "kB\n");
     put("proc/self", "cgroup", groups);
 }
 

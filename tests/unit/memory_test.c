@@ -27,7 +27,8 @@ struct MALLINFO MALLINFO(void) {
     return figures;
 }
 
-static void begin(int64_t cost_ns) {
+static void
+begin(int64_t cost_ns) {
     heap_in_use(0);
     heap_step = 0;
     heap = 1000;
