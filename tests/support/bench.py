@@ -1,5 +1,4 @@
 """What the benchmarks share. They print figures and never fail on one: run them on an idle machine."""
-import os
 import subprocess
 import tempfile
 import time
@@ -29,18 +28,17 @@ class Bench:
 
     def execute(self, *command, env=None, statuses=(0,), **options):
         """Gives `stdout`, and the whole process's `seconds` and peak resident `mib`."""
-        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        # A child of this process would start out with its resident size, so GNU time stands between.
+        with tempfile.NamedTemporaryFile("r") as usage, tempfile.TemporaryFile() as output:
             began = time.perf_counter()
-            child = subprocess.Popen([str(word) for word in command], env=clean_environment(**(env or {})),
-                                     **({"cwd": self.folder, "stdout": output, "stderr": errors} | options))
-            _, status, usage = os.wait4(child.pid, 0)
+            done = subprocess.run(["time", "-qf", "%M", "-o", usage.name, *map(str, command)],
+                                  env=clean_environment(**(env or {})),
+                                  **({"cwd": self.folder, "stdout": output, "stderr": subprocess.PIPE} | options))
             seconds = time.perf_counter() - began
-            child.returncode = os.waitstatus_to_exitcode(status)
+            if done.returncode not in statuses:
+                raise RuntimeError(f"{command} gave {done.returncode}:\n{done.stderr}")
             output.seek(0)
-            errors.seek(0)
-            if child.returncode not in statuses:
-                raise RuntimeError(f"{child.args} gave {child.returncode}:\n{errors.read().decode()}")
-            return SimpleNamespace(stdout=output.read().decode(), seconds=seconds, mib=usage.ru_maxrss / 1024)
+            return SimpleNamespace(stdout=output.read().decode(), seconds=seconds, mib=int(usage.read()) / 1024)
 
 
 def show(what, figure, target=None, unit="", remark=""):
