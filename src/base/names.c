@@ -15,14 +15,15 @@ struct name *name_new(struct arena *arena, const char *text, size_t length, uint
 }
 
 static size_t slots_size(size_t capacity) {
-    return sizeof(struct name_slots) + capacity * sizeof(const struct name *);
+    return sizeof(struct name_slots) + capacity * sizeof(uintptr_t);
 }
 
 static void insert(struct name_slots *slots, const struct name *name) {
-    size_t at = names_home(name->text, name->length);
+    const size_t home = names_home(name->text, name->length);
+    size_t at = home / (NAME_TAG_MASK + 1);
     while (slots->at[at & slots->mask])
         at++;
-    PUBLISH(slots->at[at & slots->mask], name);
+    PUBLISH(slots->at[at & slots->mask], (uintptr_t)name | (home & NAME_TAG_MASK));
 }
 
 /* A collision costs a mispredicted branch, so small tables stay sparse. Large ones save memory instead. */
@@ -41,7 +42,7 @@ static bool grow(struct names *names) {
     slots->mask = capacity - 1;
     for (size_t i = 0; i < old_capacity; i++)
         if (old->at[i])
-            insert(slots, old->at[i]);
+            insert(slots, (const struct name *)(old->at[i] & ~(uintptr_t)NAME_TAG_MASK));
     PUBLISH(names->slots, slots);
     if (old) /* a reader may still be in there */
         pages_discard(old, slots_size(old_capacity));

@@ -15,8 +15,12 @@ struct name {
 
 struct name_slots {
     size_t mask; /* reads as 0 once a larger array has replaced this one */
-    const struct name *at[];
+    /* A name's address, with more bits of its hash where alignment leaves zeros. They spare most collisions a
+     * visit to the name, which in a large table is a cache miss. */
+    uintptr_t at[];
 };
+
+enum { NAME_TAG_MASK = 7 };
 
 struct names {
     struct name_slots *slots;
@@ -31,20 +35,23 @@ ALWAYS_INLINE bool name_is(const struct name *name, const char *text, size_t len
     return LIKELY(name->length == length) && nonempty_bytes_equal(name->text, text, length);
 }
 
+/* The first slot to try, shifted up by the tag. */
 ALWAYS_INLINE size_t names_home(const char *text, size_t length) {
-    return (size_t)(hash_spread(hash_bytes(text, length)) >> 32);
+    return (size_t)(hash_spread(hash_bytes(text, length)) >> 29);
 }
 
 ALWAYS_INLINE const struct name *names_find(const struct names *names, const char *text, size_t length) {
     const struct name_slots *slots = ACQUIRE(names->slots);
     if (UNLIKELY(!slots))
         return NULL;
-    const size_t mask = LOAD(slots->mask);
-    for (size_t at = names_home(text, length);; at++) {
-        const struct name *name = ACQUIRE(slots->at[at & mask]);
-        if (UNLIKELY(!name))
+    const size_t mask = LOAD(slots->mask), home = names_home(text, length);
+    for (size_t at = home / (NAME_TAG_MASK + 1);; at++) {
+        const uintptr_t slot = ACQUIRE(slots->at[at & mask]);
+        if (UNLIKELY(!slot))
             return NULL;
-        if (LIKELY(name_is(name, text, length)) || (length == 0 && name->length == 0))
+        const struct name *name = (const struct name *)(slot & ~(uintptr_t)NAME_TAG_MASK);
+        if (LIKELY(((slot ^ home) & NAME_TAG_MASK) == 0) &&
+            (LIKELY(name_is(name, text, length)) || (length == 0 && name->length == 0)))
             return name;
     }
 }

@@ -60,13 +60,18 @@ static inline struct node *tree_node(const struct tree *tree, uint32_t index) {
     return shelf_at(&tree->nodes, index, sizeof(struct node));
 }
 
+/* Ids are handed out in sequence, so the children of one parent get slots in sequence too: no collisions, and
+ * few cache misses. The probes after the first jump about, or two such runs would pile up. */
 ALWAYS_INLINE size_t tree_home(const struct node *parent, uint32_t key) {
-    /* Ids are handed out in sequence, and a Fibonacci hash spreads a sequence without collisions. */
-    return (size_t)((hash_spread(key >> HANDLE_ID_SHIFT) + (uintptr_t)parent * 0xd6e8feb86659fd93U) >> 32);
+    return (key >> HANDLE_ID_SHIFT) + (size_t)(hash_spread((uintptr_t)parent) >> 32);
+}
+
+ALWAYS_INLINE size_t tree_stride(const struct node *parent, uint32_t key) {
+    return (size_t)hash_pair((uintptr_t)parent, key) | 1;
 }
 
 ALWAYS_INLINE struct node *tree_find(const struct tree *tree, const struct node *parent, uint32_t key) {
-    for (size_t at = tree_home(parent, key);; at++) {
+    for (size_t at = tree_home(parent, key);; at += tree_stride(parent, key)) {
         struct node *node = tree->children[at & tree->children_mask];
         if (UNLIKELY(!node) || LIKELY(node->key == key && node->parent == parent))
             return node;
