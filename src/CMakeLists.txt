@@ -9,7 +9,7 @@ add_library(phase_private INTERFACE)
 target_include_directories(phase_private INTERFACE . ../include)
 target_compile_definitions(phase_private INTERFACE _GNU_SOURCE)
 target_compile_options(phase_private INTERFACE -fno-strict-aliasing)
-target_link_libraries(phase_private INTERFACE Threads::Threads)
+target_link_libraries(phase_private INTERFACE pthread rt)
 if(PHASE_SANITIZE)
   set(sanitize -fsanitize=${PHASE_SANITIZE})
   target_compile_options(phase_private INTERFACE ${sanitize} -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -45,6 +45,8 @@ target_compile_options(phase_common PRIVATE -O2)
 add_executable(phase_command)
 target_link_libraries(phase_command PRIVATE phase_cli phase_analysis phase_common phase_private m)
 set_target_properties(phase_command PROPERTIES OUTPUT_NAME phase RUNTIME_OUTPUT_DIRECTORY ${phase_bin_dir})
+set_target_properties(phase_command PROPERTIES EXPORT_NAME command)
+add_executable(phase::command ALIAS phase_command)
 
 set(library_objects $<TARGET_OBJECTS:phase_runtime> $<TARGET_OBJECTS:phase_common>)
 
@@ -68,7 +70,8 @@ add_library(phase_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/libphase.o)
 set_target_properties(phase_static PROPERTIES OUTPUT_NAME phase LINKER_LANGUAGE C)
 
 foreach(library phase phase_static)
-  target_link_libraries(${library} PRIVATE Threads::Threads)
+  # By name, as FindThreads does not work in a project that has only Fortran. Since glibc 2.34 both are in libc.
+  target_link_libraries(${library} PRIVATE pthread rt)
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64|arm64")
     target_link_libraries(${library} PRIVATE m) # for <fenv.h>
   endif()

@@ -1,4 +1,4 @@
-find_program(PHASE_PYTHON python3 HINTS /usr/bin REQUIRED DOC "Runs the end-to-end tests and the benchmarks")
+find_program(PHASE_PYTHON python3 HINTS /usr/bin DOC "Runs the end-to-end tests and the benchmarks")
 
 # What tests/support/build.py knows of this build.
 if(PHASE_SANITIZE)
@@ -17,6 +17,11 @@ if(PHASE_SANITIZE MATCHES fuzzer)
 endif()
 add_subdirectory(unit)
 if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+if(NOT PHASE_PYTHON)
+  add_test(NAME end-to-end-tests-need-python3 COMMAND sh -c "test -n \"$CI\" || exit 77; exit 1")
+  set_tests_properties(end-to-end-tests-need-python3 PROPERTIES SKIP_RETURN_CODE 77)
   return()
 endif()
 add_subdirectory(bench)

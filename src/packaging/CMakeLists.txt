@@ -1,0 +1,38 @@
+include(CMakePackageConfigHelpers)
+set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/phase)
+
+install(TARGETS phase phase_static phase_command EXPORT phase)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/fortran_bindings/libphase.f90
+              ${PROJECT_SOURCE_DIR}/fortran_bindings/libphase_tau.f90 TYPE INCLUDE)
+if(phase_has_fortran)
+  install(FILES ${phase_module_dir}/libphase.mod ${phase_module_dir}/libphase_tau.mod TYPE INCLUDE)
+endif()
+
+install(EXPORT phase NAMESPACE phase:: FILE phaseConfig.cmake DESTINATION ${cmake_folder})
+write_basic_package_version_file(phaseConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/phaseConfigVersion.cmake DESTINATION ${cmake_folder})
+
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(phase.pc.in phase.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/phase.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+install(FILES ${PROJECT_SOURCE_DIR}/docs/phase.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES completion.bash RENAME phase DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libphase PATTERN CMakeLists.txt EXCLUDE PATTERN phase.1 EXCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libphase)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_NAME libphase)
+  set(CPACK_PACKAGE_CONTACT "The libphase maintainers")
+  set(CPACK_PACKAGE_DESCRIPTION "Phase timing, memory samples, leaks and hot lines, with TAU's API and file format.")
+  set(CPACK_PACKAGE_FILE_NAME libphase-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # also runs ldconfig
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS binutils)
+  include(CPack)
+endif()
