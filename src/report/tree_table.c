@@ -113,10 +113,10 @@ static struct marks marks_of(struct printer *printer, uint32_t index, size_t hid
         add_mark(&marks, "shared");
     if (detail->is_recursive)
         add_mark(&marks, detail->members > 0 ? "nested" : "recursive");
-    if (node->threads > 1)
-        add_mark(&marks, "%u threads", node->threads);
-    if (index != RUN_ROOT && detail->members == 0 &&
-        node->ranks < printer->tree->nodes.items[node->parent].ranks)
+    const struct run_node *parent = index == RUN_ROOT ? node : &printer->tree->nodes.items[node->parent];
+    if (node->threads != parent->threads && !detail->is_shared)
+        add_mark(&marks, "%s", plural(node->threads, "thread").text);
+    if (node->ranks < parent->ranks && detail->members == 0)
         add_mark(&marks, "%s", plural(node->ranks, "rank").text);
     mark_flags(&marks, node->flags, &printer->legend);
     if (detail->depth > INDENT_COLUMNS)

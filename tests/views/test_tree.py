@@ -84,7 +84,7 @@ class Threads(ViewCase):
             ("<program>", "1.00 s", "100 ms", "1"),
             ("  Solve", "900 ms", "200 ms", "1"),
             ("    Loop (2 threads)", "700 ms", "50.0 ms", "2"),
-            ("      Flux (2 threads)", "650 ms", "650 ms", "2")])
+            ("      Flux", "650 ms", "650 ms", "2")])
 
     def test_one_worker_keeps_its_paths_and_its_own_events(self):
         self.run_of(hybrid())
