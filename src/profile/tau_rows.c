@@ -95,6 +95,7 @@ static bool is_outermost(const struct tau_rows *rows, uint32_t node, bool in_pat
 
 static void add_node(const struct tau_rows *rows, uint32_t node, struct tau_row *row) {
     row->is_phase |= opens_phase(rows, node);
+    row->is_throttled |= (node_at(rows, node)->flags & NODE_THROTTLED) != 0;
     row->calls += node_at(rows, node)->calls;
     row->child_calls += rows->child_calls.items[node];
     row->self_ns += rows->self_ns.items[node];

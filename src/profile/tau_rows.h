@@ -7,6 +7,7 @@
 #include "profile/derive.h"
 
 #define TAU_ROOT_NAME ".TAU application"
+#define TAU_THROTTLED_MARK "[THROTTLED]"
 
 enum tau_paths { TAU_PATHS_NONE, TAU_PATHS_PHASE, TAU_PATHS_CALL };
 
@@ -19,6 +20,7 @@ struct tau_row {
     uint32_t node; /* the first of those that it adds up */
     bool is_path;
     bool is_phase;
+    bool is_throttled;
     uint64_t calls;
     uint64_t child_calls;
     uint64_t self_ns;

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 
 enum {
-    NAME_LIMIT = 12000,
+    NAME_LIMIT = 20000,
     GROUP_LIMIT = 200,
     ARROW_LENGTH = 4,
     CUT_MARK_LENGTH = 12, /* "...#" and a checksum */
@@ -14,7 +14,7 @@ enum {
     DIGITS = 16,
 };
 
-/* "=>" would split the row, and pprof garbles a "}]" that closes no "[{". */
+/* "=>" would split the row, pprof garbles a "}]" that closes no "[{", and the root has its name to itself. */
 static bool needs_backslash(struct text name, size_t at, bool *in_location) {
     const char previous = (char)(at > 0 ? name.start[at - 1] : ' ');
     const char character = name.start[at];
@@ -25,53 +25,75 @@ static bool needs_backslash(struct text name, size_t at, bool *in_location) {
         *in_location = false;
         return closes_nothing;
     }
-    return previous == '=' && character == '>';
+    return (previous == '=' && character == '>') || (at == 0 && text_is(name, TAU_ROOT_NAME));
 }
 
-/* Writes at most `limit` bytes. A name that is cut ends in a checksum of the whole. */
-static void put_safe_name(struct output *output, struct text name, size_t limit) {
+/* A user's backslash must not pass for one of ours. */
+static bool mimics_escape(struct text rest) {
+    return rest.start[0] == '\\' && rest.length > 1 && memchr("x>].", rest.start[1], 4);
+}
+
+/* Gives the bytes written, at most `limit`. A name that is cut ends in a checksum of the whole. */
+static size_t put_safe_name(struct output *output, struct text name, size_t limit) {
     bool in_location = false;
     size_t written = 0;
     for (size_t at = 0; at < name.length;) {
         if (written + LONGEST_ESCAPE + CUT_MARK_LENGTH > limit) {
             put_format(output, "...#%08x", checksum_add(CHECKSUM_OF_NOTHING, name.start, name.length));
-            return;
+            return written + CUT_MARK_LENGTH;
         }
         if (needs_backslash(name, at, &in_location)) {
             put_char(output, '\\');
             written++;
         }
-        if (name.start[at] >= ' ' && name.start[at] <= '~') {
-            put_char(output, name.start[at++]);
-            written++;
-            continue;
-        }
-        const size_t length = MAX(utf8_printable_length((struct text){name.start + at, name.length - at}), 1);
-        put_printable(output, (struct text){name.start + at, length});
-        at += length;
-        written += LONGEST_ESCAPE;
+        const struct text rest = {name.start + at, name.length - at};
+        const bool is_ascii = rest.start[0] >= ' ' && rest.start[0] <= '~';
+        const size_t length = is_ascii ? !mimics_escape(rest) : utf8_printable_length(rest);
+        for (size_t i = 0; i < length; i++)
+            put_char(output, rest.start[i]);
+        if (length == 0)
+            put_format(output, "\\x%02x", (uint8_t)rest.start[0]);
+        at += MAX(length, 1);
+        written += length > 0 ? length : LONGEST_ESCAPE;
     }
+    return written;
+}
+
+static size_t put_names(struct output *output, const struct tau_rows *rows, size_t count, size_t name_limit) {
+    size_t written = 0;
+    for (size_t i = count; i > 0; i--) {
+        const struct profile_node *node = &rows->profile->nodes.items[rows->path.items[i - 1]];
+        if (node->parent == NONE)
+            put_string(output, TAU_ROOT_NAME);
+        written +=
+            ARROW_LENGTH + (node->parent == NONE
+                                ? strlen(TAU_ROOT_NAME)
+                                : put_safe_name(output, profile_text(rows->profile, node->name), name_limit));
+        if (i > 1)
+            put_string(output, " => ");
+    }
+    return written;
 }
 
 /* Names are cut only as far as the path needs; a path too long even then loses its outer end. */
 static void put_path(struct output *output, const struct tau_rows *rows, size_t limit) {
     enum { SHORTEST_NAME = 40 };
-    const struct profile *profile = rows->profile;
     const size_t count = MIN(rows->path.count, limit / (SHORTEST_NAME + ARROW_LENGTH));
-    for (size_t i = count; i > 0; i--) {
-        const struct profile_node *node = &profile->nodes.items[rows->path.items[i - 1]];
-        const struct text name =
-            node->parent == NONE ? text_of(TAU_ROOT_NAME) : profile_text(profile, node->name);
-        put_safe_name(output, name, MIN(NAME_LIMIT, limit / count - ARROW_LENGTH));
-        if (i > 1)
-            put_string(output, " => ");
-    }
+    const size_t equal_share = limit / count - ARROW_LENGTH;
+    char nowhere[1];
+    struct output trial = output_to_string(nowhere, sizeof nowhere);
+    size_t name_limit = NAME_LIMIT;
+    while (name_limit > equal_share && put_names(&trial, rows, count, name_limit) > limit)
+        name_limit = MAX(name_limit / 2, equal_share);
+    put_names(output, rows, count, name_limit);
 }
 
 bool tau_put_row_name(struct output *output, struct tau_rows *rows, const struct tau_row *row) {
     if (!tau_rows_trace(rows, row))
         return false;
     put_path(output, rows, TAU_TEXT_LIMIT);
+    if (row->is_throttled && !row->is_path)
+        put_string(output, " " TAU_THROTTLED_MARK);
     return true;
 }
 
@@ -91,6 +113,8 @@ void tau_put_groups(struct output *output, const struct tau_rows *rows, const st
     struct text groups =
         node->parent == NONE ? text_of("TAU_UTILITY") : profile_text(rows->profile, node->group);
     const bool is_phase = row->is_phase && rows->layout.paths == TAU_PATHS_PHASE;
+    if (row->is_throttled && !row->is_path)
+        groups = text_of("TAU_DISABLE");
     if (row->is_path) {
         put_string(output, "TAU_CALLPATH|");
         groups =
