@@ -23,16 +23,22 @@ void pprof_add_figures(struct tau_figures *sum, const struct tau_figures *figure
     combine(sum, figures, sum_of);
 }
 
-static bool is_loop(struct text name) {
-    return text_find(name, "Loop:") != NULL;
+static bool has_two_blanks(struct text name) {
+    const char *const end = name.start + name.length;
+    for (const char *at = name.start; (at = memchr(at, ' ', (size_t)(end - at))) && ++at < end;)
+        if (*at == ' ')
+            return true;
+    return false;
 }
 
 /* Drops source locations, and all but the first blank of each run that does not start the name. */
 static struct text shortened(struct pprof_data *data, struct text name) {
+    const bool has_brace = memchr(name.start, '{', name.length) != NULL;
+    if (!has_brace && !has_two_blanks(name))
+        return name;
     VEC_RESIZE(data->scratch, MAX(data->scratch.count, name.length + 1));
     char *const start = data->scratch.items, *end = start;
-    bool drops_locations =
-        !data->options->keeps_locations && memchr(name.start, '{', name.length) && !is_loop(name);
+    bool drops_locations = !data->options->keeps_locations && has_brace && !text_find(name, "Loop:");
     bool has_begun = false;
     for (size_t at = 0; at < name.length; at++) {
         const char character = name.start[at];
@@ -49,11 +55,6 @@ static struct text shortened(struct pprof_data *data, struct text name) {
         has_begun |= character != ' ';
     }
     return text_between(start, end);
-}
-
-static const struct name *intern(struct names *table, struct text text) {
-    const struct name *name = names_find(table, text.start, text.length);
-    return name ? name : names_add(table, text.start, text.length, (uint32_t)table->count);
 }
 
 /* The entry's row is `next_row` if the current file has not had the name yet. */
@@ -178,7 +179,7 @@ void pprof_order_names(struct pprof_catalog *catalog) {
 }
 
 static void free_catalog(struct pprof_catalog *catalog) {
-    names_free(&catalog->table);
+    interner_free(&catalog->table);
     VEC_FREE(catalog->entries);
     VEC_FREE(catalog->ordered);
 }
@@ -186,7 +187,7 @@ static void free_catalog(struct pprof_catalog *catalog) {
 void pprof_free(struct pprof_data *data) {
     free_catalog(&data->timer_names);
     free_catalog(&data->event_names);
-    names_free(&data->groups);
+    interner_free(&data->groups);
     VEC_FREE(data->scratch);
     VEC_FREE(data->keys);
     VEC_FREE(data->sorted);

@@ -2,6 +2,7 @@
 #ifndef REPORT_PPROF_DATA_H
 #define REPORT_PPROF_DATA_H
 
+#include "profile/run/interner.h"
 #include "profile/run/tau_parse.h"
 #include "report/pprof.h"
 
@@ -13,9 +14,8 @@ struct pprof_row {
 typedef VEC(struct pprof_row) pprof_rows;
 
 struct pprof_key {
-    double value;
-    const struct name *name; /* decides ties; if it is NULL, the row does */
-    uint32_t row;
+    uint64_t value; /* what the rows are sorted by, as an integer of the same order */
+    const struct pprof_row *row;
 };
 
 struct pprof_event {
@@ -32,7 +32,7 @@ struct pprof_entry {
 };
 
 struct pprof_catalog {
-    struct names table;
+    struct interner table;
     VEC(struct pprof_entry) entries;
     VEC(const struct name *) ordered; /* after pprof_order_names */
 };
@@ -48,9 +48,9 @@ struct pprof_data {
     const struct pprof_options *options;
     struct pprof_catalog timer_names;
     struct pprof_catalog event_names;
-    struct names groups;
+    struct interner groups;
     VEC(char) scratch;
-    VEC(struct pprof_key) keys;
+    VEC(struct pprof_key) keys; /* this and the next are for sorting */
     pprof_rows sorted;
 
     uint32_t stamp; /* this and the next four: of the file that was read last */

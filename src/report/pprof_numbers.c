@@ -3,37 +3,42 @@
 #include <math.h>
 #include <stdio.h>
 
-static const double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+enum { WIDEST = 12 };
+
+static const double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
 
 static void put_aligned(struct output *output, size_t width, const char *start, size_t length) {
-    for (; width > length; width--)
-        put_char(output, ' ');
-    for (size_t i = 0; i < length; i++)
-        put_char(output, start[i]);
+    memset(output->buffer + output->length, ' ', WIDEST);
+    output->length += width - MIN(width, length);
+    put_bytes(output, start, length);
 }
 
 /* False if the number is out of range, or so near a tie that the error of scaling could decide. */
-static bool scale(double number, uint32_t decimals, uint64_t *scaled) {
+static bool scale(double number, uint32_t decimals, uint32_t *scaled) {
     const double exact = number * powers_of_ten[decimals];
     if (!(exact < 1e9) || signbit(exact))
         return false;
-    *scaled = (uint64_t)(exact + 0.5);
+    *scaled = (uint32_t)(exact + 0.5);
     return fabs((double)*scaled - exact) < 0.49999;
 }
 
-static void put_scaled(struct output *output, size_t width, uint32_t decimals, uint64_t scaled) {
-    char digits[24], *const end = digits + sizeof digits, *start = end;
-    for (uint32_t place = 0; scaled > 0 || place <= decimals; place++, scaled /= 10) {
+static void put_scaled(struct output *output, size_t width, uint32_t decimals, uint32_t scaled) {
+    uint32_t digits = decimals + 1;
+    while (scaled >= powers_of_ten[digits])
+        digits++;
+    memset(output->buffer + output->length, ' ', WIDEST);
+    output->length += MAX(width, digits + (decimals > 0));
+    char *at = output->buffer + output->length;
+    for (uint32_t place = 0; place < digits; place++, scaled /= 10) {
         if (place == decimals && decimals > 0)
-            *--start = '.';
-        *--start = (char)('0' + scaled % 10);
+            *--at = '.';
+        *--at = (char)('0' + scaled % 10);
     }
-    put_aligned(output, width, start, (size_t)(end - start));
 }
 
 void put_fixed(struct output *output, size_t width, uint32_t decimals, double number) {
     char digits[PPROF_NUMBER_SIZE];
-    uint64_t scaled;
+    uint32_t scaled;
     if (scale(number, decimals, &scaled))
         put_scaled(output, width, decimals, scaled);
     else
@@ -42,15 +47,20 @@ void put_fixed(struct output *output, size_t width, uint32_t decimals, double nu
 }
 
 void put_general(struct output *output, size_t width, uint32_t digits, double number) {
+    enum { SMALLEST_PLAIN = 4, SMALLEST_HERE = 7 }; /* as negative powers of ten */
     const double least = powers_of_ten[digits - 1];
     uint32_t decimals = 0;
-    while (number > 0 && decimals < digits + 3 && number * powers_of_ten[decimals] < least)
+    while (number > 0 && decimals < digits - 1 + SMALLEST_HERE && number * powers_of_ten[decimals] < least)
         decimals++;
-    uint64_t scaled;
-    if ((number == 0 || number >= 1e-4) && scale(number, decimals, &scaled) && (double)scaled < 10 * least) {
-        for (; decimals > 0 && scaled % 10 == 0; decimals--)
+    uint32_t scaled;
+    if ((number == 0 || number * powers_of_ten[decimals] >= least) && scale(number, decimals, &scaled) &&
+        (double)scaled < 10 * least) {
+        const uint32_t exponent = decimals > digits - 1 + SMALLEST_PLAIN ? decimals - (digits - 1) : 0;
+        for (decimals -= exponent; decimals > 0 && scaled % 10 == 0; decimals--)
             scaled /= 10;
-        put_scaled(output, width, decimals, scaled);
+        put_scaled(output, exponent > 0 ? width - strlen("E-00") : width, decimals, scaled);
+        if (exponent > 0)
+            put_bytes(output, (const char[]){'E', '-', '0', (char)('0' + exponent)}, strlen("E-00"));
         return;
     }
     char text[PPROF_NUMBER_SIZE];

@@ -1,11 +1,11 @@
-/* Numbers as pprof spells them, each right-aligned in `width` columns. They equal printf's, which takes
- * several times as long over millions of rows. */
+/* Numbers as pprof spells them, each right-aligned in `width` columns, 4 to 12. They equal printf's, which
+ * takes several times as long over millions of rows. */
 #ifndef REPORT_PPROF_NUMBERS_H
 #define REPORT_PPROF_NUMBERS_H
 
 #include "base/output.h"
 
-/* Room for any double with a few decimals. */
+/* The room that the output's buffer must have left for each: enough for any double. */
 enum { PPROF_NUMBER_SIZE = 330 };
 
 /* "%*.*f", for at most 3 decimals. */

@@ -103,9 +103,12 @@ static void print_columns(const struct pprof_layout *layout) {
 static void print_plain(const struct table *table) {
     const struct pprof_data *data = table->data;
     print_columns(table->layout);
-    for (size_t i = 0; i < rows_shown(data); i++)
-        if (data->timers.items[i].figures.calls > 0)
-            print_row(table, &data->timers.items[i].figures, name_text(data->timers.items[i].name), false);
+    for (size_t i = 0; i < rows_shown(data); i++) {
+        const struct pprof_row *row = &data->timers.items[i];
+        pprof_fetch_ahead(&data->timers, i);
+        if (row->figures.calls > 0)
+            print_row(table, &row->figures, name_text(row->name), false);
+    }
     const struct tau_figures others = sum_of_others(data);
     if (others.calls > 0)
         print_row(table, &others, text_of("-others-"), false);
@@ -193,7 +196,7 @@ static void print_event(const struct pprof_data *data, const struct pprof_event 
         printf("\" %#.16G %#.16G %#.16G %#.16G %#.16G\n", figures[0], figures[1], figures[2], figures[3],
                figures[4]);
     }
-    char buffer[100];
+    char buffer[2 * PPROF_NUMBER_SIZE];
     struct output line = output_to_string(buffer, sizeof buffer);
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         put_general(&line, 10, 4, figures[i]);

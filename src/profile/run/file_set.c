@@ -14,8 +14,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define METRIC_FOLDER "MULTI__"
-
 enum { NATIVE_HEAD_SIZE = 1 << 10, TAU_HEAD_SIZE = 32 << 10 };
 
 /* Takes the part after the last dot off the end of `name`. */
@@ -121,9 +119,9 @@ bool file_set_find_tau(struct file_set *set, const char *stem) {
     char best[NAME_MAX + 1] = "";
     int best_closeness = -1;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (!text_begins(text_of(entry->d_name), METRIC_FOLDER))
+        if (!text_begins(text_of(entry->d_name), TAU_METRIC_FOLDER))
             continue;
-        const int closeness = closeness_to_wall_clock(text_of(entry->d_name + strlen(METRIC_FOLDER)));
+        const int closeness = closeness_to_wall_clock(text_of(entry->d_name + strlen(TAU_METRIC_FOLDER)));
         if (closeness > best_closeness || (closeness == best_closeness && strcmp(entry->d_name, best) < 0)) {
             best_closeness = closeness;
             snprintf(best, sizeof best, "%s", entry->d_name);

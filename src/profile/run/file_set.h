@@ -7,6 +7,8 @@
 
 #include <limits.h>
 
+#define TAU_METRIC_FOLDER "MULTI__"
+
 enum file_state { FILE_GOOD, FILE_BAD, FILE_STALE, FILE_UNWANTED };
 
 struct listed_file {

@@ -141,6 +141,17 @@ static void merge_ranks(struct loader *loader) {
     profile_free(&loader->profile);
 }
 
+/* The reports speak of time without saying which. */
+static void note_metric_folder(const struct loader *loader) {
+    const char *folder = strstr(loader->set.stem, TAU_METRIC_FOLDER);
+    if (!folder || loader->set.is_native)
+        return;
+    char words[NAME_MAX + 40];
+    snprintf(words, sizeof words, "of TAU's metrics is shown, that in %.*s", (int)strcspn(folder, "/"),
+             folder);
+    add_note(words, 1, loader->run);
+}
+
 static void load_files(struct loader *loader) {
     const struct run_source *source = loader->source;
     struct roster roster = {&loader->set, &source->ranks, source->not_before_ns};
@@ -148,6 +159,7 @@ static void load_files(struct loader *loader) {
     const bool has_files = roster_survey(&roster);
     if (has_files) {
         merge_ranks(loader);
+        note_metric_folder(loader);
         roster_tell(&roster, add_note, loader->run);
     }
     progress_end();

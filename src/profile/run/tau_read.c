@@ -37,7 +37,7 @@ void tau_reader_free(struct tau_reader *reader) {
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);
     map_free(&reader->context_ids);
-    names_free(&reader->table);
+    interner_free(&reader->table);
     pages_unmap(reader, sizeof *reader);
 }
 

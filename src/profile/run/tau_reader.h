@@ -6,8 +6,8 @@
 #ifndef PROFILE_RUN_TAU_READER_H
 #define PROFILE_RUN_TAU_READER_H
 
-#include "base/map.h"
 #include "profile/derive.h"
+#include "profile/run/interner.h"
 #include "profile/run/tau_parse.h"
 #include "profile/run/tau_read.h"
 
@@ -64,7 +64,7 @@ enum tau_oddity {
 };
 
 struct tau_reader {
-    struct names table;
+    struct interner table;
     VEC(struct tau_name) names;
     struct map context_ids; /* from a context and a name to the longer context */
     VEC(struct tau_context) contexts;

@@ -1,20 +1,19 @@
 /* Collects the timer rows of a file: flat ones by name, and one path row for each future node. */
 #include "profile/run/tau_reader.h"
 
+#include "profile/tau_rows.h"
+
 #include <math.h>
 
 #define ARROW " => "
-#define THROTTLED_MARK "[THROTTLED]"
 
 /* About 31 years, which leaves room for sums of nanoseconds. */
 static const double longest_us = 1e15;
 
 uint32_t tau_name_id(struct tau_reader *reader, struct text text) {
-    const struct name *name = names_find(&reader->table, text.start, text.length);
-    if (!name) {
-        name = names_add(&reader->table, text.start, text.length, (uint32_t)reader->names.count);
+    const struct name *name = intern(&reader->table, text);
+    if (name->id == reader->names.count)
         VEC_PUSH(reader->names, {name});
-    }
     return name->id;
 }
 
@@ -32,9 +31,9 @@ bool tau_take_name(struct text *path, struct text *name) {
 
 /* Spells a name as the runtime would, so that TAU's runs compare with ours. */
 static struct text clean_name(struct text text, uint32_t *flags) {
-    const size_t mark = strlen(THROTTLED_MARK);
+    const size_t mark = strlen(TAU_THROTTLED_MARK);
     text = text_trim(text, " ");
-    if (text.length > mark && memcmp(text.start + text.length - mark, THROTTLED_MARK, mark) == 0) {
+    if (text.length > mark && memcmp(text.start + text.length - mark, TAU_THROTTLED_MARK, mark) == 0) {
         text = text_trim((struct text){text.start, text.length - mark}, " ");
         *flags |= NODE_THROTTLED;
     }
@@ -44,7 +43,7 @@ static struct text clean_name(struct text text, uint32_t *flags) {
 const struct tau_name *tau_find_region(const struct tau_reader *reader, struct text text) {
     uint32_t flags = 0;
     text = clean_name(text, &flags);
-    const struct name *name = names_find(&reader->table, text.start, text.length);
+    const struct name *name = interner_find(&reader->table, text);
     return name && reader->names.items[name->id].stamp == reader->stamp ? &reader->names.items[name->id]
                                                                         : NULL;
 }
