@@ -155,7 +155,7 @@ bool select_admits_file(const struct selection *selection, const struct text *pa
             is_listed(selection, SELECT_FILE_INCLUDE, paths, count));
 }
 
-bool select_admits_region(const struct selection *selection, struct text name) {
+bool select_admits_region(const struct selection *selection, struct text name, struct text path) {
     const char *place = memmem(name.start, name.length, "[{", 2);
     struct text rest = name;
     struct text names[] = {name, text_trim(text_split(&rest, "["), " "), {"", 0}};
@@ -163,9 +163,8 @@ bool select_admits_region(const struct selection *selection, struct text name) {
     if (place) {
         take_prefix(&names[2], "Loop: ");
         rest = (struct text){place + 2, name.length - (size_t)(place + 2 - name.start)};
-        const struct text file = text_split(&rest, "}");
-        if (!select_admits_file(selection, &file, 1))
-            return false;
+        path = path.length > 0 ? path : text_split(&rest, "}");
     }
-    return select_admits_routine(selection, names, COUNT_OF(names));
+    return (path.length == 0 || select_admits_file(selection, &path, 1)) &&
+           select_admits_routine(selection, names, COUNT_OF(names));
 }

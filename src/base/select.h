@@ -41,7 +41,8 @@ bool select_file_matches(struct text pattern, struct text path);
 bool select_admits_routine(const struct selection *selection, const struct text *names, size_t count);
 bool select_admits_file(const struct selection *selection, const struct text *paths, size_t count);
 
-/* Takes a region's whole name apart: "NAME[3]", "Loop: NAME [{file} {1,1}-{9,3}]" and the like. */
-bool select_admits_region(const struct selection *selection, struct text name);
+/* Takes a region's whole name apart: "NAME[3]", "Loop: NAME [{file} {1,1}-{9,3}]" and the like. `path` is
+ * that of its source file, or empty if only the name can tell. */
+bool select_admits_region(const struct selection *selection, struct text name, struct text path);
 
 #endif

@@ -2,10 +2,9 @@
 #ifndef RUNTIME_SELECT_FILE_H
 #define RUNTIME_SELECT_FILE_H
 
-#include "base/compiler.h"
-#include "base/select.h"
+#include "runtime/catalog.h"
 
-/* Fixed once the library has started. It admits everything if there is no such file. */
-extern INTERNAL struct selection runtime_selection;
+/* catalog_define for a region whose source file is known, so that the file lists can see its whole path. */
+uint32_t select_file_define(uint32_t id, const struct region_traits *traits, struct text path);
 
 #endif

@@ -1,0 +1,27 @@
+/* What the Fortran that the rewriter generates and the library that it calls must agree on. */
+#ifndef BASE_GENERATED_CODE_H
+#define BASE_GENERATED_CODE_H
+
+/* The first argument of phase_auto_open and phase_auto_close. */
+enum region_style {
+    STYLE_PHASE = 1,
+    STYLE_NUMBERED = 2, /* each call is a region of its own: "name[0]", "name[1]", ... */
+    STYLE_FROM_ONE = 4,
+    STYLE_IF_INNERMOST = 8, /* the close is at a label, which may also be reached with the region not open */
+};
+
+enum {
+    MAX_FILE_COUNTERS = 1 << 18,
+    MAX_NOTED_ADDRESSES = 64, /* of the variables of one ALLOCATE */
+};
+
+/* Each file with line counters holds its own description, as string constants of this form:
+ *
+ *     <phase-lines-1 ID COUNTERS PART FINGERPRINT PATH ENTRY...>
+ *
+ * Numbers are decimal. PART tells the strings of one ID apart. In PATH, %XX stands for any byte but a letter, a
+ * digit or one of "/._-". An ENTRY is LINE:COUNTER, or LINE:COUNTER:A:B for a counter that the program does not
+ * keep, and that is counter A less counter B. Counters are numbered from 1, and line 0 is no line. */
+#define LINES_MARK "<phase-lines-1 "
+
+#endif
