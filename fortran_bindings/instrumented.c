@@ -1,4 +1,5 @@
-/* The entry points that the output of `phase instrument` calls. Their interfaces are in instrument/calls.c. */
+/* The entry points that the output of `phase instrument` calls. Their interfaces are in instrument/calls.c.
+ */
 #include "externals.h"
 
 #include "base/generated_code.h"
@@ -8,7 +9,8 @@
 
 #include <stdlib.h>
 
-#define AUTO_SPELLING(symbol, name) EXPORTED extern __typeof__(phase_auto_##name##_) symbol ALIAS_OF(phase_auto_##name##_)
+#define AUTO_SPELLING(symbol, name) \
+    EXPORTED extern __typeof__(phase_auto_##name##_) symbol ALIAS_OF(phase_auto_##name##_)
 
 #define AUTO_ENTRY(name, ...)                       \
     EXPORTED int phase_auto_##name##_(__VA_ARGS__); \
@@ -20,9 +22,12 @@ AUTO_ENTRY(start, const char *name, const char *path, uint32_t name_length, uint
     const uint32_t gate = LOAD(runtime_gate);
     struct thread *thread = this_thread;
     struct node *node = *thread->hint;
-    if (LIKELY(!gate && name_is(node->spelling, name, name_length) && node->parent == thread->current && !(node->key & KEY_PHASE)))
+    if (LIKELY(!gate && name_is(node->spelling, name, name_length) && node->parent == thread->current &&
+               !(node->key & KEY_PHASE)))
         return fast_open(thread, node, CALL_SITE);
-    return gate & GATE_OFF ? 0 : generated_start_unhinted(passed(name, name_length), passed(path, path_length), CALL_SITE);
+    return gate & GATE_OFF
+               ? 0
+               : generated_start_unhinted(passed(name, name_length), passed(path, path_length), CALL_SITE);
 }
 
 AUTO_ENTRY(stop, const char *name, uint32_t length) {
@@ -36,7 +41,8 @@ AUTO_ENTRY(stop, const char *name, uint32_t length) {
     return fast_close(thread, thread->current, now);
 }
 
-AUTO_ENTRY(open, const uint32_t *style, const char *name, const char *path, uint32_t name_length, uint32_t path_length) {
+AUTO_ENTRY(open, const uint32_t *style, const char *name, const char *path, uint32_t name_length,
+           uint32_t path_length) {
     return generated_open(*style, passed(name, name_length), passed(path, path_length), CALL_SITE);
 }
 
@@ -59,26 +65,28 @@ AUTO_ENTRY(note_address, const uint32_t *note, const void *const *address) {
     return 0;
 }
 
-AUTO_ENTRY(allocated, const uint32_t *note, const void *const *address, const int64_t *bytes, const int32_t *line,
-           const char *site, uint32_t length) {
+AUTO_ENTRY(allocated, const uint32_t *note, const void *const *address, const int64_t *bytes,
+           const int32_t *line, const char *site, uint32_t length) {
     if (noted_addresses && noted_addresses[*note % MAX_NOTED_ADDRESSES] == *address)
         return 0;
     if (!LOAD(has_blocks))
         STORE(has_blocks, true);
-    return allocations_add(&(struct allocation_call){*address, passed(site, length), *line, true, CALL_SITE}, *bytes);
+    return allocations_add(&(struct allocation_call){*address, passed(site, length), *line, true, CALL_SITE},
+                           *bytes);
 }
 
 AUTO_ENTRY(deallocating, const void *const *address, const int32_t *line, const char *site, uint32_t length) {
-    return allocations_remove(&(struct allocation_call){*address, passed(site, length), *line, true, CALL_SITE});
+    return allocations_remove(
+        &(struct allocation_call){*address, passed(site, length), *line, true, CALL_SITE});
 }
 
 AUTO_ENTRY(releasing, const void *const *address) {
     return allocations_forget(*address);
 }
 
-/* With the directive `memory`, `phase fc` links with --wrap, so that the frees which the compiler itself generates
- * come here: for components, INTENT(OUT) and assignments. The __real_ names exist only if the archive is part of
- * such a link, and the plain ones then lead back here. */
+/* With the directive `memory`, `phase fc` links with --wrap, so that the frees which the compiler itself
+ * generates come here: for components, INTENT(OUT) and assignments. The __real_ names exist only if the
+ * archive is part of such a link, and the plain ones then lead back here. */
 EXPORTED void __wrap_free(void *block);
 EXPORTED void *__wrap_realloc(void *block, size_t size);
 __attribute__((weak)) void __real_free(void *block);

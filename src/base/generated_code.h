@@ -19,9 +19,9 @@ enum {
  *
  *     <phase-lines-1 ID COUNTERS PART FINGERPRINT PATH ENTRY...>
  *
- * Numbers are decimal. PART tells the strings of one ID apart. In PATH, %XX stands for any byte but a letter, a
- * digit or one of "/._-". An ENTRY is LINE:COUNTER, or LINE:COUNTER:A:B for a counter that the program does not
- * keep, and that is counter A less counter B. Counters are numbered from 1, and line 0 is no line. */
+ * Numbers are decimal. PART tells the strings of one ID apart. In PATH, %XX stands for any byte but a letter,
+ * a digit or one of "/._-". An ENTRY is LINE:COUNTER, or LINE:COUNTER:A:B for a counter that the program does
+ * not keep, and that is counter A less counter B. Counters are numbered from 1, and line 0 is no line. */
 #define LINES_MARK "<phase-lines-1 "
 
 #endif

@@ -3,20 +3,25 @@
 #include "instrument/syntax.h"
 
 /* The options of GCC and flang, and the like of other compilers, that take the next word as their value. */
-static const char separate_values[] =
-    "-o -I -J -D -U -L -l -x -B -T -u -z -MF -MT -MQ -include -imacros -isystem -idirafter -iquote -isysroot -iprefix "
-    "-module -module-dir -fintrinsic-modules-path -Xlinker -Xassembler -Xpreprocessor -Xflang -mllvm -mmlir --param "
-    "-target -dumpdir -dumpbase -dumpbase-ext -aux-info -wrapper -specs -align -assume -check -warn -fp-model -convert";
+static const char separate_values[] = "-o -I -J -D -U -L -l -x -B -T -u -z -MF -MT -MQ -include -imacros "
+                                      "-isystem -idirafter -iquote -isysroot -iprefix "
+                                      "-module -module-dir -fintrinsic-modules-path -Xlinker -Xassembler "
+                                      "-Xpreprocessor -Xflang -mllvm -mmlir --param "
+                                      "-target -dumpdir -dumpbase -dumpbase-ext -aux-info -wrapper -specs "
+                                      "-align -assume -check -warn -fp-model -convert";
 
 static enum word_role role_of_option(struct text option) {
     if (is_any(option, "-c -S"))
         return WORD_STAGE;
     if (is_any(option, "-MD -MMD -MP") || take_any(&option, "-MF -MT -MQ"))
         return WORD_DEPENDENCIES;
-    if (is_any(option, "-cpp -nocpp -fpp -nofpp -Mpreprocess -fpreprocessed -P -C -include -imacros -Xpreprocessor") ||
+    if (is_any(
+            option,
+            "-cpp -nocpp -fpp -nofpp -Mpreprocess -fpreprocessed -P -C -include -imacros -Xpreprocessor") ||
         take_any(&option, "-D -U -Wp,"))
         return WORD_CPP;
-    if (is_any(option, "-shared -rdynamic -Xlinker -T -u -z -s -r -pie -no-pie") || take_any(&option, "-l -L -Wl, -static -fuse-ld="))
+    if (is_any(option, "-shared -rdynamic -Xlinker -T -u -z -s -r -pie -no-pie") ||
+        take_any(&option, "-l -L -Wl, -static -fuse-ld="))
         return WORD_LINKER;
     if (take_any(&option, "--select="))
         return WORD_OURS;
@@ -36,7 +41,8 @@ static void read_form(struct source_options *source, struct text option) {
         source->fixed_width = line_width_of(option.start);
     else if (take_any(&option, "-ffree-line-length-"))
         source->free_width = line_width_of(option.start);
-    else if (is_any(option, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -fopenacc") || take_any(&option, "-fopenmp= -mp= -qsmp"))
+    else if (is_any(option, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -fopenacc") ||
+             take_any(&option, "-fopenmp= -mp= -qsmp"))
         source->lacks_openmp = false;
     else if (is_any(option, "-fno-openmp"))
         source->lacks_openmp = true;

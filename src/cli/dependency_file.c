@@ -57,11 +57,14 @@ static int write_corrected(struct output *output, const void *context) {
     return 0;
 }
 
-bool dependency_file_correct(const char *path, const char *listed, const struct source *source, bool adds_phony_targets) {
+bool dependency_file_correct(const char *path, const char *listed, const struct source *source,
+                             bool adds_phony_targets) {
     struct whole_file file = {0};
     int error = whole_file_read(&file, path, MAX_SOURCE_BYTES);
     if (error == 0)
-        error = file_replace(path, write_corrected, &(struct correction){whole_file_text(&file), listed, source, adds_phony_targets});
+        error =
+            file_replace(path, write_corrected,
+                         &(struct correction){whole_file_text(&file), listed, source, adds_phony_targets});
     if (error != 0)
         message("cannot correct the dependency file %s: %s", path, error_text(error));
     whole_file_free(&file);

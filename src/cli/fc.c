@@ -21,13 +21,16 @@ static enum compiler_family ask_family(struct build *build) {
     struct whole_file file = {0};
     whole_file_read(&file, log, LONGEST_VERSION);
     const struct text version = whole_file_text(&file);
-    const enum compiler_family family = contains(version, "GNU Fortran") ? FAMILY_GNU : contains(version, "flang") ? FAMILY_FLANG : FAMILY_OTHER;
+    const enum compiler_family family = contains(version, "GNU Fortran") ? FAMILY_GNU
+                                        : contains(version, "flang")     ? FAMILY_FLANG
+                                                                         : FAMILY_OTHER;
     whole_file_free(&file);
     return family;
 }
 
 static void add_library(struct build *build, struct arguments *arguments) {
-    const char *const words[] = {"-L", library_folder(), build_text(build, "-Wl,-rpath,%s", library_folder()), "-lphase", "-lpthread"};
+    const char *const words[] = {"-L", library_folder(), build_text(build, "-Wl,-rpath,%s", library_folder()),
+                                 "-lphase", "-lpthread"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         VEC_PUSH(arguments->words, words[i]);
     if (rules_have(&build->rules, RULE_MEMORY))
@@ -40,7 +43,8 @@ static int run_remainder(struct build *build, bool has_compiled) {
     struct arguments arguments = {0};
     VEC_PUSH(arguments.words, build->compiler);
     bool has_inputs = false;
-    for (const struct word *word = line->words.items; word && word < line->words.items + line->words.count; word++) {
+    for (const struct word *word = line->words.items; word && word < line->words.items + line->words.count;
+         word++) {
         const bool is_object = has_compiled && word->role == WORD_FORTRAN;
         if (word->role == WORD_OURS || (is_object && line->stage != STAGE_LINK))
             continue;
@@ -74,7 +78,8 @@ static bool has_work(const struct compiler_line *line) {
     size_t sources = 0;
     for (size_t i = 0; i < line->words.count; i++)
         sources += line->words.items[i].role == WORD_FORTRAN;
-    return sources > 0 && line->stage != STAGE_NO_CODE && !(line->stage != STAGE_LINK && line->output && sources > 1);
+    return sources > 0 && line->stage != STAGE_NO_CODE &&
+           !(line->stage != STAGE_LINK && line->output && sources > 1);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
@@ -95,7 +100,8 @@ static int run_in_scratch_folder(struct build *build) {
 }
 
 static int run_fc(int argc, char **argv) {
-    static const struct option options[] = {{"select", required_argument, NULL, 's'}, {"quiet", no_argument, NULL, 'q'}, {0}};
+    static const struct option options[] = {
+        {"select", required_argument, NULL, 's'}, {"quiet", no_argument, NULL, 'q'}, {0}};
     struct build build = {0};
     for (int i = 1; i < argc; i++) {
         struct text word = text_of(argv[i]);
@@ -118,12 +124,13 @@ static int run_fc(int argc, char **argv) {
 static const struct command fc_command = {
     .name = "fc",
     .summary = "run a Fortran compiler on instrumented copies of its sources",
-    .usage = "phase fc [--select FILE] [--quiet] COMPILER ARGUMENTS...\n\n"
-             "Does what the compiler would, with a timer in every routine or with what the select file asks for,\n"
-             "and adds libphase when it links. The sources stay as they are. The status is the compiler's.\n\n"
-             "    make FC=\"phase fc --select select.tau gfortran\"\n\n"
-             "  --select FILE   a select file in TAU's format; -optTauSelectFile=FILE means the same, anywhere\n"
-             "  -q, --quiet     do not list what is left alone\n",
+    .usage =
+        "phase fc [--select FILE] [--quiet] COMPILER ARGUMENTS...\n\n"
+        "Does what the compiler would, with a timer in every routine or with what the select file asks for,\n"
+        "and adds libphase when it links. The sources stay as they are. The status is the compiler's.\n\n"
+        "    make FC=\"phase fc --select select.tau gfortran\"\n\n"
+        "  --select FILE   a select file in TAU's format; -optTauSelectFile=FILE means the same, anywhere\n"
+        "  -q, --quiet     do not list what is left alone\n",
     .run = run_fc,
 };
 REGISTER(command, fc_command);

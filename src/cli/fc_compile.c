@@ -60,7 +60,8 @@ static void add_words(struct arguments *arguments, const struct build *build, ui
     VEC_PUSH(arguments->words, include_folder());
 }
 
-static int run_on(const struct job *job, struct arguments *arguments, const char *input, const char *preprocessed, const char *log) {
+static int run_on(const struct job *job, struct arguments *arguments, const char *input,
+                  const char *preprocessed, const char *log) {
     const char *stage = preprocessed ? "-E" : job->build->line.stage == STAGE_ASSEMBLY ? "-S" : "-c";
     if (input == job->source->text && job->source->language) {
         VEC_PUSH(arguments->words, "-x");
@@ -101,7 +102,8 @@ static bool has_include_lines(const struct program *program) {
 static void add_gnu_words(const struct job *job, const struct rewrite *rewrite, struct arguments *arguments) {
     const struct compiler_line *line = &job->build->line;
     VEC_PUSH(arguments->words, "-fpreprocessed");
-    VEC_PUSH(arguments->words, rewrite->edits.program->source.dialect.is_fixed ? "-ffixed-form" : "-ffree-form");
+    VEC_PUSH(arguments->words,
+             rewrite->edits.program->source.dialect.is_fixed ? "-ffixed-form" : "-ffree-form");
     if (line->writes_dependencies && job->needs_cpp)
         VEC_PUSH(arguments->words, "-cpp");
     if (rewrite->needs_fortran_2008 && is_any(text_of(line->standard), "f95 f2003"))
@@ -142,21 +144,30 @@ static bool write_copy(struct rewrite *rewrite, const char *copy) {
 static int compile_rewritten(const struct job *job, struct rewrite *rewrite) {
     struct build *build = job->build;
     const struct source *source = &rewrite->edits.program->source;
-    const char *copy = build_text(build, "%s/%.*s.%s", job->folder, TEXT_ARGUMENTS(stem_of(basename(job->source->text))), source->dialect.is_fixed ? "f" : "f90");
+    const char *copy =
+        build_text(build, "%s/%.*s.%s", job->folder, TEXT_ARGUMENTS(stem_of(basename(job->source->text))),
+                   source->dialect.is_fixed ? "f" : "f90");
     if (!write_copy(rewrite, copy))
         return STATUS_BAD_INPUT;
     const int status = compile_copy(job, rewrite, copy);
     if (status == 0 && build->line.writes_dependencies) {
-        const char *path = build->line.dependency_file ? build->line.dependency_file : build_text(build, "%.*s.d", TEXT_ARGUMENTS(stem_of(job->object)));
-        const char *listed = build->family == FAMILY_GNU ? source->origins.items[source->main_origin].path : copy;
-        if (access(path, F_OK) == 0 && !dependency_file_correct(path, listed, source, build->line.wants_phony_targets))
+        const char *path = build->line.dependency_file
+                               ? build->line.dependency_file
+                               : build_text(build, "%.*s.d", TEXT_ARGUMENTS(stem_of(job->object)));
+        const char *listed =
+            build->family == FAMILY_GNU ? source->origins.items[source->main_origin].path : copy;
+        if (access(path, F_OK) == 0 &&
+            !dependency_file_correct(path, listed, source, build->line.wants_phony_targets))
             return STATUS_BAD_INPUT;
     }
-    /* A build that works without us must not fail with us, unless the select file's own code may be at fault. */
+    /* A build that works without us must not fail with us, unless the select file's own code may be at fault.
+     */
     if (status == 0 || status >= FIRST_FAILURE_TO_RUN || rewrite->has_users_code ||
         run_on_original(job, NULL, build_text(build, "%s/log", job->folder)) != 0)
         return status;
-    message("%s: NOT INSTRUMENTED: the errors above come only with instrumentation, so the file was compiled as it is", job->source->text);
+    message("%s: NOT INSTRUMENTED: the errors above come only with instrumentation, so the file was compiled "
+            "as it is",
+            job->source->text);
     return STATUS_FINE;
 }
 
@@ -166,15 +177,18 @@ static int instrument_and_compile(const struct job *job, const char *text_path) 
     if (options.form == FORM_BY_SUFFIX)
         options.form = job->source->type.is_fixed ? FORM_FIXED : FORM_FREE;
     /* flang's preprocessor folds its output at column 72. Other compilers may have OpenMP on unasked. */
-    options.fixed_width = build->family == FAMILY_FLANG && job->needs_cpp ? USUAL_FIXED_WIDTH : options.fixed_width;
+    options.fixed_width =
+        build->family == FAMILY_FLANG && job->needs_cpp ? USUAL_FIXED_WIDTH : options.fixed_width;
     options.lacks_openmp = options.lacks_openmp && build->family != FAMILY_OTHER;
     struct program program;
     struct whole_file file;
-    if (access(text_path, R_OK) != 0 || !scan_source_file(&program, &file, job->source->text, text_path, &options))
+    if (access(text_path, R_OK) != 0 ||
+        !scan_source_file(&program, &file, job->source->text, text_path, &options))
         return run_on_original(job, NULL, NULL);
     struct rewrite rewrite;
     rewrite_plan(&rewrite, &program, &build->rules, build->is_quiet);
-    const int status = rewrite.edits.all.count > 0 ? compile_rewritten(job, &rewrite) : run_on_original(job, NULL, NULL);
+    const int status =
+        rewrite.edits.all.count > 0 ? compile_rewritten(job, &rewrite) : run_on_original(job, NULL, NULL);
     rewrite_free(&rewrite);
     program_free(&program);
     whole_file_free(&file);
@@ -191,7 +205,8 @@ int compile_source(struct build *build, size_t index) {
     if (line->stage == STAGE_LINK)
         job.object = build_text(build, "%s/%.*s.o", job.folder, TEXT_ARGUMENTS(stem));
     else if (!job.object)
-        job.object = build_text(build, "%.*s.%c", TEXT_ARGUMENTS(stem), line->stage == STAGE_OBJECT ? 'o' : 's');
+        job.object =
+            build_text(build, "%.*s.%c", TEXT_ARGUMENTS(stem), line->stage == STAGE_OBJECT ? 'o' : 's');
     const char *text_path = job.needs_cpp ? build_text(build, "%s/preprocessed", job.folder) : source->text;
     int status = job.needs_cpp ? run_on_original(&job, text_path, NULL) : 0;
     if (status == 0)

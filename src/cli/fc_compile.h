@@ -28,7 +28,8 @@ const char *build_text(struct build *build, const char *format, ...) PRINTF_LIKE
 /* Runs the words and frees them. With a `log`, all that the program prints goes into that file. */
 int run_arguments(struct arguments *arguments, const char *log);
 
-/* Compiles word number `index`, and gives the compiler's status. When the line links, the word becomes the object. */
+/* Compiles word number `index`, and gives the compiler's status. When the line links, the word becomes the
+ * object. */
 int compile_source(struct build *build, size_t index);
 
 #endif

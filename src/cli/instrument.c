@@ -32,7 +32,8 @@ static int list_unmatched(const struct request *request, char **paths, int count
 
 static bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 static int rewrite_file(const struct request *request, const char *path) {
@@ -81,21 +82,23 @@ static int run_instrument(int argc, char **argv) {
     if (!wants_unmatched && optind + 1 < argc)
         usage_error("one source file at a time, but '%s' follows '%s'", argv[optind + 1], argv[optind]);
     load_rules(&request.rules, select_path);
-    return wants_unmatched ? list_unmatched(&request, argv + optind, argc - optind) : rewrite_file(&request, argv[optind]);
+    return wants_unmatched ? list_unmatched(&request, argv + optind, argc - optind)
+                           : rewrite_file(&request, argv[optind]);
 }
 
 static const struct command instrument_command = {
     .name = "instrument",
     .summary = "write a Fortran file again with timers, allocation records and line counters",
-    .usage = "phase instrument [OPTIONS] SOURCE [-o FILE]\n"
-             "       phase instrument --select FILE --unmatched SOURCE...\n\n"
-             "Writes SOURCE with a timer in every routine, or with what a select file asks for, and lists on\n"
-             "stderr what it must leave alone. 'phase fc' does this as part of a build.\n\n"
-             "  --select FILE     a select file in TAU's format\n"
-             "  -o FILE           where to write (default: stdout)\n"
-             "  -q, --quiet       do not list what is left alone\n"
-             "  --unmatched       only list the lines of the select file that match nothing in the sources;\n"
-             "                    the status is 1 if there are any\n" SOURCE_OPTIONS_HELP,
+    .usage =
+        "phase instrument [OPTIONS] SOURCE [-o FILE]\n"
+        "       phase instrument --select FILE --unmatched SOURCE...\n\n"
+        "Writes SOURCE with a timer in every routine, or with what a select file asks for, and lists on\n"
+        "stderr what it must leave alone. 'phase fc' does this as part of a build.\n\n"
+        "  --select FILE     a select file in TAU's format\n"
+        "  -o FILE           where to write (default: stdout)\n"
+        "  -q, --quiet       do not list what is left alone\n"
+        "  --unmatched       only list the lines of the select file that match nothing in the sources;\n"
+        "                    the status is 1 if there are any\n" SOURCE_OPTIONS_HELP,
     .run = run_instrument,
 };
 REGISTER(command, instrument_command);

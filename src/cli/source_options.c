@@ -11,7 +11,9 @@ uint32_t line_width_of(const char *value) {
     uint64_t width = 0;
     if (strcmp(value, "none") == 0 || strcmp(value, "0") == 0)
         return UNLIMITED_WIDTH;
-    return text_to_number(text_of(value), 10, &width) && width >= NARROWEST_WIDTH ? (uint32_t)MIN(width, UNLIMITED_WIDTH) : 0;
+    return text_to_number(text_of(value), 10, &width) && width >= NARROWEST_WIDTH
+               ? (uint32_t)MIN(width, UNLIMITED_WIDTH)
+               : 0;
 }
 
 bool read_source_option(struct source_options *options, int option, const char *value) {
@@ -31,22 +33,28 @@ bool read_source_option(struct source_options *options, int option, const char *
     return true;
 }
 
-bool scan_source_file(struct program *program, struct whole_file *file, const char *path, const char *text_path,
-                      const struct source_options *options) {
+bool scan_source_file(struct program *program, struct whole_file *file, const char *path,
+                      const char *text_path, const struct source_options *options) {
     *file = (struct whole_file){0};
     const int error = whole_file_read(file, text_path, MAX_SOURCE_BYTES);
     const struct text text = whole_file_text(file);
     const bool is_text = !memchr(text.start, '\0', MIN(text.length, 1024));
     if (error != 0 || !is_text) {
-        message("cannot read %s: %s", path, error == EFBIG ? "it is larger than 64 MiB" : error != 0 ? error_text(error) : "it is not a text file, or in UTF-16");
+        message("cannot read %s: %s", path,
+                error == EFBIG ? "it is larger than 64 MiB"
+                : error != 0   ? error_text(error)
+                               : "it is not a text file, or in UTF-16");
         whole_file_free(file);
         return false;
     }
-    const bool is_fixed = options->form == FORM_BY_SUFFIX ? file_type_of(path).is_fixed : options->form == FORM_FIXED;
+    const bool is_fixed =
+        options->form == FORM_BY_SUFFIX ? file_type_of(path).is_fixed : options->form == FORM_FIXED;
     const uint32_t width = is_fixed ? options->fixed_width : options->free_width;
     const struct dialect dialect = {
         .is_fixed = is_fixed,
-        .width = width > 0 ? width : is_fixed ? USUAL_FIXED_WIDTH : USUAL_FREE_WIDTH,
+        .width = width > 0  ? width
+                 : is_fixed ? USUAL_FIXED_WIDTH
+                            : USUAL_FREE_WIDTH,
         .has_openmp = !options->lacks_openmp,
         .follows_includes = true,
         .include_folders = options->include_folders.items,

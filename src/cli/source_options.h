@@ -17,13 +17,15 @@ struct source_options {
 enum { OPTION_FIXED = 1000, OPTION_FREE, OPTION_LINE_LENGTH, OPTION_NO_OPENMP, UNLIMITED_WIDTH = 1 << 30 };
 
 #define SOURCE_LETTERS "I:"
-#define SOURCE_OPTIONS \
+#define SOURCE_OPTIONS                                                                    \
     {"fixed", no_argument, NULL, OPTION_FIXED}, {"free", no_argument, NULL, OPTION_FREE}, \
-    {"line-length", required_argument, NULL, OPTION_LINE_LENGTH}, {"no-openmp", no_argument, NULL, OPTION_NO_OPENMP}
-#define SOURCE_OPTIONS_HELP \
-    "  --fixed, --free   the source form (default: by the suffix)\n" \
+        {"line-length", required_argument, NULL, OPTION_LINE_LENGTH}, {                   \
+        "no-openmp", no_argument, NULL, OPTION_NO_OPENMP                                  \
+    }
+#define SOURCE_OPTIONS_HELP                                                                     \
+    "  --fixed, --free   the source form (default: by the suffix)\n"                            \
     "  --line-length N   the last column, or 'none' (default: 72 in fixed form, 132 in free)\n" \
-    "  --no-openmp       lines that start with !$ are comments\n" \
+    "  --no-openmp       lines that start with !$ are comments\n"                               \
     "  -I DIR            where INCLUDE files are, besides the source's own folder\n"
 
 /* False if the option is none of these. */
@@ -31,10 +33,10 @@ bool read_source_option(struct source_options *options, int option, const char *
 /* A number of columns or "none"; 0 if it is neither. */
 uint32_t line_width_of(const char *value);
 
-/* Scans `text_path`, which is `path` or the preprocessor's output for it. `file` keeps its bytes. False after a
- * message, and then there is nothing to free. */
-bool scan_source_file(struct program *program, struct whole_file *file, const char *path, const char *text_path,
-                      const struct source_options *options);
+/* Scans `text_path`, which is `path` or the preprocessor's output for it. `file` keeps its bytes. False after
+ * a message, and then there is nothing to free. */
+bool scan_source_file(struct program *program, struct whole_file *file, const char *path,
+                      const char *text_path, const struct source_options *options);
 
 /* `path` may be NULL. Ends the process after a message if the file is unreadable or wrong. */
 void load_rules(struct rules *rules, const char *path);

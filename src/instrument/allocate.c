@@ -1,7 +1,7 @@
 /* Records of ALLOCATE and DEALLOCATE, and of the variables that Fortran deallocates by itself.
  *
- * LOC and SIZEOF are extensions, but the standard has no way to the address of a variable that is no TARGET, and
- * gfortran 12 crashes on STORAGE_SIZE of a polymorphic array. It also passes a string's length along with
+ * LOC and SIZEOF are extensions, but the standard has no way to the address of a variable that is no TARGET,
+ * and gfortran 12 crashes on STORAGE_SIZE of a polymorphic array. It also passes a string's length along with
  * the LOC of that string, unless 0 is added. */
 #include "instrument/routine.h"
 
@@ -31,26 +31,34 @@ static const char *name_in_block(const struct object *object) {
     return object->hides_intrinsics ? "phase_auto_object" : object->spelling;
 }
 
-/* The BLOCK brings back the intrinsics, whatever the program calls LOC. The CONTINUE keeps it from being taken
- * for the whole region of a directive just before it. */
-static const char *with_intrinsics(struct routine *routine, const struct object *object, const char *statement) {
+/* The BLOCK brings back the intrinsics, whatever the program calls LOC. The CONTINUE keeps it from being
+ * taken for the whole region of a directive just before it. */
+static const char *with_intrinsics(struct routine *routine, const struct object *object,
+                                   const char *statement) {
     routine->rewrite->needs_extensions = routine->rewrite->needs_fortran_2008 = true;
-    const char *block = code_of(routine->edits, "continue\nblock\nintrinsic loc, sizeof\n%s\nend block", statement);
-    return !object->hides_intrinsics ? block
-               : code_of(routine->edits, "associate (phase_auto_object => %s)\n%s\nend associate", object->spelling, block);
+    const char *block =
+        code_of(routine->edits, "continue\nblock\nintrinsic loc, sizeof\n%s\nend block", statement);
+    return !object->hides_intrinsics
+               ? block
+               : code_of(routine->edits, "associate (phase_auto_object => %s)\n%s\nend associate",
+                         object->spelling, block);
 }
 
 /* "7, 'foo.f90, var=X'" */
-static const char *site_arguments(struct routine *routine, const struct statement *statement, const struct object *object) {
+static const char *site_arguments(struct routine *routine, const struct statement *statement,
+                                  const struct object *object) {
     char *name = arena_string(&routine->edits->program->source.storage, object->text);
     for (char *at = name; *at; at++)
         *at = ascii_upper(*at);
-    const char *site = code_of(routine->edits, "%s, var=%s", basename(origin_of(routine->program, statement)->path), name);
-    return code_of(routine->edits, "%u, %s", line_of(routine->program, statement)->number, string_constant(routine->edits, site));
+    const char *site =
+        code_of(routine->edits, "%s, var=%s", basename(origin_of(routine->program, statement)->path), name);
+    return code_of(routine->edits, "%u, %s", line_of(routine->program, statement)->number,
+                   string_constant(routine->edits, site));
 }
 
 /* The record evaluates the subscripts a second time. */
-static bool is_repeatable(const struct routine *routine, const struct statement *statement, struct text designator) {
+static bool is_repeatable(const struct routine *routine, const struct statement *statement,
+                          struct text designator) {
     while (designator.length > 0) {
         struct text subscripts;
         if (!take_group(&designator, &subscripts))
@@ -61,12 +69,15 @@ static bool is_repeatable(const struct routine *routine, const struct statement 
     return true;
 }
 
-static bool is_surely_allocatable(const struct routine *routine, const struct statement *statement, const struct object *object) {
+static bool is_surely_allocatable(const struct routine *routine, const struct statement *statement,
+                                  const struct object *object) {
     struct name_use use, last = {text_of("")};
     for (struct text rest = object->text; take_next_name(&rest, &use);)
         last = use;
-    const struct symbol *symbol = symbol_find(routine->program, last.is_component ? SCOPE_OF_COMPONENTS : statement->scope, last.name);
-    return symbol && (symbol->flags & (SYMBOL_ALLOCATABLE | SYMBOL_POINTER)) == SYMBOL_ALLOCATABLE && !object->hides_intrinsics;
+    const struct symbol *symbol =
+        symbol_find(routine->program, last.is_component ? SCOPE_OF_COMPONENTS : statement->scope, last.name);
+    return symbol && (symbol->flags & (SYMBOL_ALLOCATABLE | SYMBOL_POINTER)) == SYMBOL_ALLOCATABLE &&
+           !object->hides_intrinsics;
 }
 
 /* Drops the bounds and cobounds. */
@@ -106,27 +117,36 @@ static struct allocation_list read_list(const struct statement *statement) {
     return list;
 }
 
-static void record_allocation(struct routine *routine, uint32_t index, const struct object *object, const char *status, uint32_t note_number) {
+static void record_allocation(struct routine *routine, uint32_t index, const struct object *object,
+                              const char *status, uint32_t note_number) {
     struct edits *edits = routine->edits;
     const char *name = name_in_block(object);
     const char *arguments = code_of(edits, "loc(%s) + 0, sizeof(%s) + 0, %s", name, name,
                                     site_arguments(routine, statement_at(routine->program, index), object));
-    const char *code = with_intrinsics(routine, object, code_of(edits, "call phase_auto_allocated(0, %s)", arguments));
+    const char *code =
+        with_intrinsics(routine, object, code_of(edits, "call phase_auto_allocated(0, %s)", arguments));
     routine->calls |= CALLS_ALLOCATED;
     /* A statement that fails may have allocated some of its variables: those whose address changed. */
     if (note_number > 0) {
         routine->calls |= CALLS_NOTE_ADDRESS;
-        insert_before_action(edits, index, with_intrinsics(routine, object, code_of(edits, "call phase_auto_note_address(%u, loc(%s))", note_number, name)));
+        insert_before_action(
+            edits, index,
+            with_intrinsics(routine, object,
+                            code_of(edits, "call phase_auto_note_address(%u, loc(%s))", note_number, name)));
         code = code_of(edits, "%s\nelse\n%s", code,
-                       with_intrinsics(routine, object, code_of(edits, "if (loc(%s) /= 0) call phase_auto_allocated(%u, %s)", name, note_number, arguments)));
+                       with_intrinsics(routine, object,
+                                       code_of(edits, "if (loc(%s) /= 0) call phase_auto_allocated(%u, %s)",
+                                               name, note_number, arguments)));
     }
-    insert_after_action(edits, index, status ? code_of(edits, "if (%s == 0) then\n%s\nend if", status, code) : code);
+    insert_after_action(edits, index,
+                        status ? code_of(edits, "if (%s == 0) then\n%s\nend if", status, code) : code);
 }
 
 static void record_deallocation(struct routine *routine, uint32_t index, const struct object *object) {
     routine->calls |= CALLS_DEALLOCATING;
-    const char *call = code_of(routine->edits, "call phase_auto_deallocating(loc(%s) + 0, %s)", name_in_block(object),
-                               site_arguments(routine, statement_at(routine->program, index), object));
+    const char *call =
+        code_of(routine->edits, "call phase_auto_deallocating(loc(%s) + 0, %s)", name_in_block(object),
+                site_arguments(routine, statement_at(routine->program, index), object));
     insert_before_action(routine->edits, index, with_intrinsics(routine, object, call));
 }
 
@@ -138,14 +158,21 @@ static void record_statement(struct routine *routine, uint32_t index) {
     for (uint32_t number = 1; list.objects.length > 0; number++) {
         const struct text item = take_item(&list.objects);
         const struct object object = object_of(routine, without_bounds(item));
-        if (object.text.length == 0 || statement->is_split || !is_repeatable(routine, statement, object.text) ||
-            !is_repeatable(routine, statement, list.status) || (!is_allocation && status && object.hides_intrinsics))
-            note(routine, index, code_of(routine->edits, "left alone: the variable %.*s, which may not be safe to name twice", TEXT_ARGUMENTS(item)));
+        if (object.text.length == 0 || statement->is_split ||
+            !is_repeatable(routine, statement, object.text) ||
+            !is_repeatable(routine, statement, list.status) ||
+            (!is_allocation && status && object.hides_intrinsics))
+            note(routine, index,
+                 code_of(routine->edits, "left alone: the variable %.*s, which may not be safe to name twice",
+                         TEXT_ARGUMENTS(item)));
         else if (!is_allocation)
             record_deallocation(routine, index, &object);
         else
             record_allocation(routine, index, &object, status,
-                              status && list.count > 1 && number < MAX_NOTED_ADDRESSES && is_surely_allocatable(routine, statement, &object) ? number : 0);
+                              status && list.count > 1 && number < MAX_NOTED_ADDRESSES &&
+                                      is_surely_allocatable(routine, statement, &object)
+                                  ? number
+                                  : 0);
     }
 }
 
@@ -154,7 +181,10 @@ static void release(struct routine *routine, uint32_t index, struct text text) {
     if (object.hides_intrinsics)
         return;
     routine->calls |= CALLS_RELEASING;
-    insert_before_action(routine->edits, index, with_intrinsics(routine, &object, code_of(routine->edits, "call phase_auto_releasing(loc(%s))", object.spelling)));
+    insert_before_action(
+        routine->edits, index,
+        with_intrinsics(routine, &object,
+                        code_of(routine->edits, "call phase_auto_releasing(loc(%s))", object.spelling)));
 }
 
 /* The block of FROM keeps its address, but the one that TO held is freed. */
@@ -165,7 +195,8 @@ static void release_move_target(struct routine *routine, uint32_t index) {
         return;
     for (uint32_t number = 1; arguments.length > 0; number++) {
         struct text item = take_item(&arguments);
-        if ((take(&item, "to=") || (number == 2 && find_outside_groups(item, "=") == item.length)) && is_repeatable(routine, statement, item))
+        if ((take(&item, "to=") || (number == 2 && find_outside_groups(item, "=") == item.length)) &&
+            is_repeatable(routine, statement, item))
             release(routine, index, item);
     }
 }
@@ -186,7 +217,8 @@ static void release_scope(struct routine *routine, uint32_t index, uint32_t scop
 /* Releases the scopes around a statement that lie inside `kept`. */
 static void release_scopes(struct routine *routine, uint32_t index, uint32_t kept) {
     const struct program *program = routine->program;
-    for (uint32_t scope = statement_at(program, index)->scope; scope != kept; scope = program->scopes.items[scope].host)
+    for (uint32_t scope = statement_at(program, index)->scope; scope != kept;
+         scope = program->scopes.items[scope].host)
         release_scope(routine, index, scope);
 }
 

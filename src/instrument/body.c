@@ -32,7 +32,8 @@ static uint32_t after_last_declaration(const struct program *program, const stru
     uint32_t after = unit->body_end;
     for (; after > unit->first; after--) {
         const struct statement *statement = statement_at(program, after - 1);
-        if (statement->kind == STATEMENT_HEADER || (statement->kind == STATEMENT_DECLARATION && statement->scope == unit->scope))
+        if (statement->kind == STATEMENT_HEADER ||
+            (statement->kind == STATEMENT_DECLARATION && statement->scope == unit->scope))
             break;
     }
     return after;
@@ -45,13 +46,15 @@ static bool is_unconditional(const struct program *program, const struct unit *u
            line_of(program, statement)->branch == line_of(program, statement_at(program, unit->end))->branch;
 }
 
-static const char *find_cpp_obstacle(const struct program *program, const struct unit *unit, uint32_t declared) {
+static const char *find_cpp_obstacle(const struct program *program, const struct unit *unit,
+                                     uint32_t declared) {
     if (!is_unconditional(program, unit, unit->first) || !is_unconditional(program, unit, unit->body_end))
         return "its first and last statements are under different cpp conditions" NEEDS_CPP;
     for (uint32_t i = unit->first; i < unit->body_end; i++) {
         const struct statement *statement = statement_at(program, i);
         if (statement->kind != STATEMENT_PRAGMA &&
-            line_of(program, statement)->branch != program->source.lines.items[last_position(program, statement).line].branch)
+            line_of(program, statement)->branch !=
+                program->source.lines.items[last_position(program, statement).line].branch)
             return "one of its statements ends inside a cpp condition" NEEDS_CPP;
         if (i < declared && statement->kind > STATEMENT_ASSIGNMENT)
             return "its declarations and executable statements are mixed";
@@ -64,7 +67,8 @@ static const char *find_body(const struct program *program, struct unit *unit) {
     const char *obstacle = find_cpp_obstacle(program, unit, declared);
     bool is_unclear = false;
     unit->body = declared;
-    for (; executed < unit->body_end && !is_surely_executable(program, statement_at(program, executed)); executed++) {
+    for (; executed < unit->body_end && !is_surely_executable(program, statement_at(program, executed));
+         executed++) {
         const enum statement_kind kind = statement_at(program, executed)->kind;
         if (kind == STATEMENT_INCLUDE || kind == STATEMENT_PRAGMA)
             declared = executed + 1;

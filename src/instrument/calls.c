@@ -1,5 +1,6 @@
-/* The calls that start and stop regions, and the interfaces of the library's entry points. Names are passed as
- * constants, so that timing adds no variable which threads would share or a DEFAULT(NONE) clause would refuse. */
+/* The calls that start and stop regions, and the interfaces of the library's entry points. Names are passed
+ * as constants, so that timing adds no variable which threads would share or a DEFAULT(NONE) clause would
+ * refuse. */
 #include "instrument/routine.h"
 
 #define TEXT "character(len=*), intent(in) :: "
@@ -25,8 +26,8 @@ void declare_entry_points(struct routine *routine) {
     const char *interfaces = "";
     for (size_t i = 0; i < COUNT_OF(entry_points); i++)
         if (routine->calls & 1U << i)
-            interfaces = code_of(routine->edits, "%s%ssubroutine phase_auto_%s(%s)\n%send subroutine\n", interfaces,
-                                 routine->unit->may_be_pure ? "pure " : "", entry_points[i].name,
+            interfaces = code_of(routine->edits, "%s%ssubroutine phase_auto_%s(%s)\n%send subroutine\n",
+                                 interfaces, routine->unit->may_be_pure ? "pure " : "", entry_points[i].name,
                                  entry_points[i].arguments, entry_points[i].declarations);
     if (*interfaces)
         insert_at(routine->edits, routine->unit->declarations_end, SLOT_DECLARATIONS,
@@ -38,19 +39,22 @@ struct region region_between(struct routine *routine, const char *prefix, uint32
     const struct statement *opening = statement_at(program, first);
     const struct position start = position_of(program, opening->text.start);
     const struct position end = last_position(program, statement_at(program, last));
-    const char *name = code_of(routine->edits, "%s%s [{%s} {%u,%u}-{%u,%u}]", prefix, routine->unit->qualified,
-                               basename(origin_of(program, opening)->path), line_of(program, opening)->number,
-                               start.column + 1, program->source.lines.items[end.line].number, end.column + 1);
+    const char *name =
+        code_of(routine->edits, "%s%s [{%s} {%u,%u}-{%u,%u}]", prefix, routine->unit->qualified,
+                basename(origin_of(program, opening)->path), line_of(program, opening)->number,
+                start.column + 1, program->source.lines.items[end.line].number, end.column + 1);
     return (struct region){string_constant(routine->edits, name)};
 }
 
 /* The path is for the file lists of TAU_SELECT_FILE. */
 const char *start_call(struct routine *routine, struct region region) {
-    const struct origin *origin = origin_of(routine->program, statement_at(routine->program, routine->unit->first));
+    const struct origin *origin =
+        origin_of(routine->program, statement_at(routine->program, routine->unit->first));
     const char *path = string_constant(routine->edits, origin->path);
     routine->calls |= region.style ? CALLS_OPEN : CALLS_START;
-    return region.style ? code_of(routine->edits, "call phase_auto_open(%u, %s, %s)", region.style, region.name, path)
-                        : code_of(routine->edits, "call phase_auto_start(%s, %s)", region.name, path);
+    return region.style
+               ? code_of(routine->edits, "call phase_auto_open(%u, %s, %s)", region.style, region.name, path)
+               : code_of(routine->edits, "call phase_auto_start(%s, %s)", region.name, path);
 }
 
 const char *stop_call(struct routine *routine, struct region region) {

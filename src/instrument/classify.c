@@ -1,4 +1,5 @@
-/* What a statement is. Fortran reserves no words, so assignments are told first, and keywords only after that. */
+/* What a statement is. Fortran reserves no words, so assignments are told first, and keywords only after
+ * that. */
 #include "instrument/scanner.h"
 
 struct keywords {
@@ -9,8 +10,10 @@ struct keywords {
 /* A word must come before any shorter one that it starts with. */
 static const struct keywords keywords[] = {
     {"call", STATEMENT_CALL},
-    {"endblockdata endsubroutine endfunction endprogram endmodule endsubmodule endprocedure", STATEMENT_END_UNIT},
-    {"enddo endif endselect endwhere endforall endblock endassociate endcritical endteam", STATEMENT_END_CONSTRUCT},
+    {"endblockdata endsubroutine endfunction endprogram endmodule endsubmodule endprocedure",
+     STATEMENT_END_UNIT},
+    {"enddo endif endselect endwhere endforall endblock endassociate endcritical endteam",
+     STATEMENT_END_CONSTRUCT},
     {"elseif(", STATEMENT_ELSE_IF},
     {"else", STATEMENT_ELSE},
     {"case( casedefault typeis( classis( classdefault rank( rankdefault", STATEMENT_CASE},
@@ -20,7 +23,8 @@ static const struct keywords keywords[] = {
     {"goto", STATEMENT_GO_TO},
     {"exit cycle", STATEMENT_EXIT},
     {"stop errorstop failimage", STATEMENT_STOP},
-    {"read write print open close inquire rewind backspace endfile flush wait pause sync lock( unlock( eventpost "
+    {"read write print open close inquire rewind backspace endfile flush wait pause sync lock( unlock( "
+     "eventpost "
      "eventwait formteam notifywait encode( decode( accept",
      STATEMENT_RUNTIME},
     {"allocate(", STATEMENT_ALLOCATE},
@@ -31,9 +35,11 @@ static const struct keywords keywords[] = {
     {"entry", STATEMENT_ENTRY},
     {"contains", STATEMENT_CONTAINS},
     {"include' include\"", STATEMENT_INCLUDE},
-    {"use import implicit parameter dimension codimension common equivalence external intrinsic save allocatable "
+    {"use import implicit parameter dimension codimension common equivalence external intrinsic save "
+     "allocatable "
      "pointer target optional intent( value volatile asynchronous contiguous protected public private bind( "
-     "procedure generic interface abstractinterface endinterface type endtype enum endenum structure endstructure "
+     "procedure generic interface abstractinterface endinterface type endtype enum endenum structure "
+     "endstructure "
      "union endunion map endmap record automatic static attributes( double blockdata",
      STATEMENT_DECLARATION},
     {"assign", STATEMENT_ASSIGN_LABEL},
@@ -96,7 +102,8 @@ bool read_procedure_header(struct text text, struct header *header) {
 
 /* "do10i=1,5" is none, but "do10i=1.5" is. */
 static bool is_assignment(struct text text) {
-    return take_designator(&text).length > 0 && take(&text, "=") && find_outside_groups(text, ",") == text.length;
+    return take_designator(&text).length > 0 && take(&text, "=") &&
+           find_outside_groups(text, ",") == text.length;
 }
 
 /* Rules out names that only start like a keyword, as macros may. */

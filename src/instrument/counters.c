@@ -27,18 +27,21 @@ static bool is_threaded(const struct routine *routine) {
 const char *counters_fetch(struct routine *routine) {
     const uint64_t id = routine->rewrite->id;
     return code_of(routine->edits,
-                   "call phase_auto_point(phase_auto_counters(%" PRIu64 "_phase_auto_long, phase_auto_%" PRIx64 "), phase_auto_my)%s",
+                   "call phase_auto_point(phase_auto_counters(%" PRIu64
+                   "_phase_auto_long, phase_auto_%" PRIx64 "), phase_auto_my)%s",
                    id, id, is_threaded(routine) ? "\nphase_auto_ready = .true." : "");
 }
 
 static const char *begin_block(struct counting *counting) {
     struct routine *routine = counting->routine;
     const char *fetch = counting->may_be_new_thread && is_threaded(routine)
-                            ? code_of(routine->edits, "if (.not. phase_auto_ready) then\n%s\nend if\n", counters_fetch(routine))
+                            ? code_of(routine->edits, "if (.not. phase_auto_ready) then\n%s\nend if\n",
+                                      counters_fetch(routine))
                             : "";
     counting->may_be_new_thread = false;
     counting->counter = ++routine->rewrite->counter_count;
-    return code_of(routine->edits, "%sphase_auto_my%%n(%u) = phase_auto_my%%n(%u) + 1", fetch, counting->counter, counting->counter);
+    return code_of(routine->edits, "%sphase_auto_my%%n(%u) = phase_auto_my%%n(%u) + 1", fetch,
+                   counting->counter, counting->counter);
 }
 
 static void count_line(struct counting *counting, const char *character, uint32_t whole, uint32_t part) {
@@ -46,15 +49,18 @@ static void count_line(struct counting *counting, const char *character, uint32_
     const uint32_t index = position_of(program, character).line;
     const struct line *line = &program->source.lines.items[index];
     if (index != counting->last_line || whole > 0)
-        VEC_PUSH(counting->routine->rewrite->counted_lines,
-                 {line->origin, index != counting->last_line ? line->number : 0, counting->counter, whole, part});
+        VEC_PUSH(
+            counting->routine->rewrite->counted_lines,
+            {line->origin, index != counting->last_line ? line->number : 0, counting->counter, whole, part});
     counting->last_line = index;
 }
 
 /* Any call may end the program, and what follows it then never runs. */
 static bool always_goes_on(const struct program *program, const struct statement *statement) {
-    return (statement->kind == STATEMENT_ASSIGNMENT || statement->kind == STATEMENT_PLAIN) && !statement->ends_labelled_do &&
-           !may_call_function(program, statement->scope, text_after(statement->text, statement->is_guarded ? strlen("if") : 0));
+    return (statement->kind == STATEMENT_ASSIGNMENT || statement->kind == STATEMENT_PLAIN) &&
+           !statement->ends_labelled_do &&
+           !may_call_function(program, statement->scope,
+                              text_after(statement->text, statement->is_guarded ? strlen("if") : 0));
 }
 
 static void count_statement(struct counting *counting, uint32_t index) {
@@ -80,7 +86,8 @@ static void count_blocks(struct counting *counting) {
     uint32_t(*const tests)[2] = (uint32_t(*)[2])routine->work->branch_counters.items;
     for (uint32_t i = routine->unit->body; i < routine->unit->body_end; i++) {
         const struct statement *statement = statement_at(program, i);
-        if (statement->is_sealed || !is_executed(statement) || (statement->kind == STATEMENT_ELSE_IF && tests[statement->arm][0] == 0)) {
+        if (statement->is_sealed || !is_executed(statement) ||
+            (statement->kind == STATEMENT_ELSE_IF && tests[statement->arm][0] == 0)) {
             counting->counter = statement->kind == STATEMENT_ANYWHERE ? counting->counter : 0;
             counting->may_be_new_thread |= statement->kind == STATEMENT_PRAGMA || is_cpp_condition(statement);
             continue;
@@ -104,7 +111,8 @@ static void count_blocks(struct counting *counting) {
 void plan_counters(struct routine *routine) {
     const struct unit *unit = routine->unit;
     if (routine->rewrite->counter_count + 2 * (uint64_t)(unit->body_end - unit->body) > MAX_FILE_COUNTERS) {
-        note(routine, unit->first, "left alone: the lines of this routine, since a file has room for 262144 counters");
+        note(routine, unit->first,
+             "left alone: the lines of this routine, since a file has room for 262144 counters");
         return;
     }
     VEC_RESIZE(routine->work->branch_counters, 2 * routine->program->statements.count);
@@ -121,9 +129,12 @@ void plan_counters(struct routine *routine) {
 void declare_counters(struct routine *routine) {
     const struct unit *unit = routine->unit;
     insert_at(routine->edits, after_header(routine->program, unit), SLOT_USE,
-              "use, intrinsic :: iso_c_binding, only: phase_auto_point => c_f_pointer, phase_auto_long => c_int64_t");
-    const char *threads = code_of(routine->edits, "\nlogical :: phase_auto_ready = .false.\n%s!$omp threadprivate(phase_auto_my, phase_auto_ready)",
-                                  routine->program->scopes.items[unit->scope].saves_all ? "" : "save phase_auto_my\n");
+              "use, intrinsic :: iso_c_binding, only: phase_auto_point => c_f_pointer, phase_auto_long => "
+              "c_int64_t");
+    const char *threads = code_of(
+        routine->edits,
+        "\nlogical :: phase_auto_ready = .false.\n%s!$omp threadprivate(phase_auto_my, phase_auto_ready)",
+        routine->program->scopes.items[unit->scope].saves_all ? "" : "save phase_auto_my\n");
     insert_at(routine->edits, unit->declarations_end, SLOT_DECLARATIONS,
               code_of(routine->edits,
                       "interface\n"
@@ -138,7 +149,8 @@ void declare_counters(struct routine *routine) {
                       "end interface\n"
                       "type, bind(c) :: phase_auto_counts\ninteger(phase_auto_long) :: n(%u)\nend type\n"
                       "type(phase_auto_counts), pointer :: phase_auto_my%s",
-                      routine->rewrite->id, routine->rewrite->counter_count, is_threaded(routine) ? threads : ""));
+                      routine->rewrite->id, routine->rewrite->counter_count,
+                      is_threaded(routine) ? threads : ""));
 }
 
 static void write_origin(FILE *stream, const struct origin *origin) {
@@ -148,14 +160,16 @@ static void write_origin(FILE *stream, const struct origin *origin) {
     fprintf(stream, "%" PRIu32 " ", checksum_add(CHECKSUM_OF_NOTHING, text.start, text.length));
     whole_file_free(&file);
     for (const char *at = origin->absolute; *at; at++)
-        fprintf(stream, is_letter(*at) || is_digit(*at) || strchr("/._-", *at) ? "%c" : "%%%02X", (uint8_t)*at);
+        fprintf(stream, is_letter(*at) || is_digit(*at) || strchr("/._-", *at) ? "%c" : "%%%02X",
+                (uint8_t)*at);
 }
 
 static int compare_lines(const void *first, const void *second) {
     const struct counted_line *a = first, *b = second;
     if (a->origin != b->origin)
         return a->origin < b->origin ? -1 : 1;
-    return a->number != b->number ? (a->number < b->number ? -1 : 1) : (a->counter > b->counter) - (a->counter < b->counter);
+    return a->number != b->number ? (a->number < b->number ? -1 : 1)
+                                  : (a->counter > b->counter) - (a->counter < b->counter);
 }
 
 /* The description is a subroutine of its own, which no compiler drops with a routine that is never called. */
@@ -166,8 +180,10 @@ void describe_counters(struct rewrite *rewrite) {
     char *text, *origin = NULL;
     size_t length, origin_length;
     FILE *stream = open_memstream(&text, &length);
-    fprintf(stream, "subroutine phase_auto_%" PRIx64 "() bind(c)\ninterface\nsubroutine phase_auto_describe(part)\n"
-            "character(len=*), intent(in) :: part\nend subroutine\nend interface\n", rewrite->id);
+    fprintf(stream,
+            "subroutine phase_auto_%" PRIx64 "() bind(c)\ninterface\nsubroutine phase_auto_describe(part)\n"
+            "character(len=*), intent(in) :: part\nend subroutine\nend interface\n",
+            rewrite->id);
     for (size_t i = 0, part = 0; i < rewrite->counted_lines.count; part++) {
         if (i == 0 || lines[i].origin != lines[i - 1].origin) {
             free(origin);
@@ -175,8 +191,11 @@ void describe_counters(struct rewrite *rewrite) {
             write_origin(origin_stream, &source->origins.items[lines[i].origin]);
             fclose(origin_stream);
         }
-        fprintf(stream, "call phase_auto_describe('" LINES_MARK "%" PRIu64 " %u %zu %s", rewrite->id, rewrite->counter_count, part, origin);
-        for (const size_t first = i; i < MIN(rewrite->counted_lines.count, first + ENTRIES_PER_PART) && lines[i].origin == lines[first].origin; i++) {
+        fprintf(stream, "call phase_auto_describe('" LINES_MARK "%" PRIu64 " %u %zu %s", rewrite->id,
+                rewrite->counter_count, part, origin);
+        for (const size_t first = i; i < MIN(rewrite->counted_lines.count, first + ENTRIES_PER_PART) &&
+                                     lines[i].origin == lines[first].origin;
+             i++) {
             fprintf(stream, " %u:%u", lines[i].number, lines[i].counter);
             if (lines[i].whole > 0)
                 fprintf(stream, ":%u:%u", lines[i].whole, lines[i].part);

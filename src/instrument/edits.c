@@ -63,7 +63,8 @@ static bool has_end_do(const struct program *program, uint32_t loop) {
     return last->kind == STATEMENT_END_CONSTRUCT && last->parent == loop;
 }
 
-/* Makes the last statement of labelled loops an ordinary one. A label that nothing needs would draw a warning. */
+/* Makes the last statement of labelled loops an ordinary one. A label that nothing needs would draw a
+ * warning. */
 static void unlabel_loops(struct edits *edits, uint32_t last) {
     struct program *program = edits->program;
     const struct statement *statement = statement_at(program, last);

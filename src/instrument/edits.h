@@ -7,7 +7,8 @@
 
 #include <stdio.h>
 
-/* The places around one statement, in their order. Edits in one slot keep the order in which they were made. */
+/* The places around one statement, in their order. Edits in one slot keep the order in which they were made.
+ */
 enum slot {
     SLOT_USE,
     SLOT_DECLARATIONS,

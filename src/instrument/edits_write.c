@@ -1,5 +1,5 @@
-/* Writes the source with its edits. A line is cut where code must go into it, and what follows the cut keeps its
- * columns. */
+/* Writes the source with its edits. A line is cut where code must go into it, and what follows the cut keeps
+ * its columns. */
 #include "instrument/edits.h"
 #include "instrument/syntax.h"
 
@@ -41,7 +41,10 @@ static void write_part(struct writer *writer, uint32_t end) {
     else
         mark_line(writer, line);
     for (uint32_t i = 0; i < start; i++)
-        putc_unlocked(writer->is_conditional && i < 2 ? "!$"[i] : line->text[i] == '\t' ? '\t' : ' ', writer->stream);
+        putc_unlocked(writer->is_conditional && i < 2 ? "!$"[i]
+                      : line->text[i] == '\t'         ? '\t'
+                                                      : ' ',
+                      writer->stream);
     fwrite_unlocked(line->text + start, 1, end - start, writer->stream);
     /* Markers in a branch that cpp drops have no effect. */
     if (line->kind >= LINE_CPP_IF)
@@ -69,7 +72,8 @@ static bool starts_conditional(const struct writer *writer, uint32_t index) {
 }
 
 static void cut_before_statement(struct writer *writer, const struct statement *statement) {
-    const struct position start = position_of(writer->program, statement->text.start - statement->label_length);
+    const struct position start =
+        position_of(writer->program, statement->text.start - statement->label_length);
     copy_lines_before(writer, start.line);
     const char *text = writer->program->source.lines.items[start.line].text;
     if (writer->next.line > start.line || writer->next.column >= start.column ||
@@ -84,7 +88,8 @@ static void cut_before_statement(struct writer *writer, const struct statement *
 static void cut_after_statement(struct writer *writer, uint32_t index) {
     const struct program *program = writer->program;
     const uint32_t last = last_position(program, statement_at(program, index)).line;
-    const struct statement *next = index + 1 < program->statements.count ? statement_at(program, index + 1) : NULL;
+    const struct statement *next =
+        index + 1 < program->statements.count ? statement_at(program, index + 1) : NULL;
     if (next && position_of(program, next->text.start - next->label_length).line == last)
         cut_before_statement(writer, next);
     else
@@ -99,14 +104,15 @@ static void cut_before_action(struct writer *writer, const struct statement *sta
     writer->next = action;
     writer->is_conditional = starts_conditional(writer, action.line);
     if (action.column + strlen("then") > writer->width) {
-        fprintf(writer->stream, writer->is_fixed ? "\n%s   &" : "&\n%s ", writer->is_conditional ? "!$" : "  ");
+        fprintf(writer->stream, writer->is_fixed ? "\n%s   &" : "&\n%s ",
+                writer->is_conditional ? "!$" : "  ");
         writer->number++;
     }
     fputs_unlocked("then\n", writer->stream);
 }
 
-/* How much of a statement goes on one line: up to a blank or a sign if possible, never between two quotes, and
- * never inside a UTF-8 character. `quote` is the one that is open, before and after. */
+/* How much of a statement goes on one line: up to a blank or a sign if possible, never between two quotes,
+ * and never inside a UTF-8 character. `quote` is the one that is open, before and after. */
 static size_t fitting_length(struct text text, size_t room, char *quote) {
     size_t best = 0;
     char open = *quote;
@@ -114,8 +120,9 @@ static size_t fitting_length(struct text text, size_t room, char *quote) {
         const char character = text.start[at];
         if (!open && character == '!')
             break;
-        const bool is_good = open ? !is_quote(character) && !is_quote(text.start[at - (at > 0)]) && (character & 0xc0) != 0x80
-                                  : at > 0 && strchr(" ,(%+", text.start[at - 1]);
+        const bool is_good =
+            open ? !is_quote(character) && !is_quote(text.start[at - (at > 0)]) && (character & 0xc0) != 0x80
+                 : at > 0 && strchr(" ,(%+", text.start[at - 1]);
         if (is_good || (best == 0 && at == room)) {
             best = at;
             *quote = open;
@@ -129,7 +136,8 @@ static size_t fitting_length(struct text text, size_t room, char *quote) {
 }
 
 /* A string is continued as two joined ones, since fixed form would pad it to an unknown width. */
-static void write_statement(struct writer *writer, struct text text, const struct line *place, bool is_conditional) {
+static void write_statement(struct writer *writer, struct text text, const struct line *place,
+                            bool is_conditional) {
     const char *sentinel = !is_conditional ? "" : writer->is_fixed ? "!$" : "!$ ";
     const uint32_t label = take_number(&text);
     take_blanks(&text);
@@ -155,14 +163,17 @@ static void write_statement(struct writer *writer, struct text text, const struc
 }
 
 /* Comments, directives and lines that their author continued stay as they are. */
-static void write_code(struct writer *writer, const char *code, const struct line *place, bool is_conditional) {
+static void write_code(struct writer *writer, const char *code, const struct line *place,
+                       bool is_conditional) {
     for (struct text rest = text_of(code); rest.length > 0;) {
         const char *end = strchrnul(rest.start, '\n');
         const struct text line = text_trim((struct text){rest.start, (size_t)(end - rest.start)}, " \t");
         rest = text_after(rest, (size_t)(end - rest.start) + 1);
         const char first = first_of(line);
-        if (first == '!' || first == '#' || first == '&' || (line.length > 0 && line.start[line.length - 1] == '&')) {
-            fprintf(writer->stream, "%*s%.*s\n", first == '&' ? TEXT_COLUMN - 1 : 0, "", TEXT_ARGUMENTS(line));
+        if (first == '!' || first == '#' || first == '&' ||
+            (line.length > 0 && line.start[line.length - 1] == '&')) {
+            fprintf(writer->stream, "%*s%.*s\n", first == '&' ? TEXT_COLUMN - 1 : 0, "",
+                    TEXT_ARGUMENTS(line));
             writer->origin = NOWHERE;
         } else {
             write_statement(writer, line, place, is_conditional);
@@ -201,10 +212,12 @@ static void write_edit(struct writer *writer, const struct edit *edit) {
 void edits_write(struct edits *edits, FILE *stream) {
     const struct source *source = &edits->program->source;
     struct writer writer = {edits->program, stream, source->dialect.is_fixed, .origin = NOWHERE};
-    writer.width = writer.is_fixed ? USUAL_FIXED_WIDTH : MAX(MIN(source->dialect.width, USUAL_FREE_WIDTH), USUAL_FIXED_WIDTH);
+    writer.width = writer.is_fixed ? USUAL_FIXED_WIDTH
+                                   : MAX(MIN(source->dialect.width, USUAL_FREE_WIDTH), USUAL_FIXED_WIDTH);
     if (edits->all.count > 0)
         qsort(edits->all.items, edits->all.count, sizeof *edits->all.items, compare_edits);
-    /* Under -fpreprocessed, gfortran takes the file's name from the first line, and needs a marker on the second. */
+    /* Under -fpreprocessed, gfortran takes the file's name from the first line, and needs a marker on the
+     * second. */
     for (int i = 0; i < 2; i++)
         mark_line(&writer, &(struct line){.origin = source->main_origin, .number = 1});
     writer.number = 1;

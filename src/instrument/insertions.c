@@ -14,7 +14,9 @@ static const char *placeholder_value(struct routine *routine, struct text name, 
         position = last_position(program, statement_at(program, routine->unit->end));
     if (!is_any(name, "LINE COL"))
         return NULL;
-    return code_of(routine->edits, "%u", text_is(name, "COL") ? position.column + 1 : program->source.lines.items[position.line].number);
+    return code_of(routine->edits, "%u",
+                   text_is(name, "COL") ? position.column + 1
+                                        : program->source.lines.items[position.line].number);
 }
 
 static const char *expand(struct routine *routine, struct text rest, uint32_t index) {
@@ -26,7 +28,10 @@ static const char *expand(struct routine *routine, struct text rest, uint32_t in
         struct text after = rest;
         const struct text name = take_name(&after);
         const char *value = take(&after, "@") ? placeholder_value(routine, name, index) : NULL;
-        code = code_of(routine->edits, "%s%.*s%s", code, TEXT_ARGUMENTS(plain), value ? value : plain.length < length ? "@" : "");
+        code = code_of(routine->edits, "%s%.*s%s", code, TEXT_ARGUMENTS(plain),
+                       value                   ? value
+                       : plain.length < length ? "@"
+                                               : "");
         rest = value ? after : rest;
     }
     return code;
@@ -46,13 +51,18 @@ static void insert_at_line(struct routine *routine, const struct rule *rule) {
     const struct program *program = routine->program;
     const struct unit *unit = routine->unit;
     for (uint32_t i = unit->first; i <= unit->body_end; i++) {
-        const struct statement *statement = statement_at(program, i), *before = statement_at(program, i - (i > 0));
-        const bool is_past = i > 0 && line_of(program, before)->origin == line_of(program, statement)->origin &&
+        const struct statement *statement = statement_at(program, i),
+                               *before = statement_at(program, i - (i > 0));
+        const bool is_past = i > 0 &&
+                             line_of(program, before)->origin == line_of(program, statement)->origin &&
                              line_of(program, before)->number >= rule->first_line;
-        if (line_of(program, statement)->number < rule->first_line || is_past || !rule_covers_file(rule, program, statement))
+        if (line_of(program, statement)->number < rule->first_line || is_past ||
+            !rule_covers_file(rule, program, statement))
             continue;
         if (statement->is_sealed || statement->kind == STATEMENT_HEADER)
-            note(routine, i, code_of(routine->edits, "left alone: line %u, before which no code can go", rule->first_line));
+            note(routine, i,
+                 code_of(routine->edits, "left alone: line %u, before which no code can go",
+                         rule->first_line));
         else if (i < unit->body)
             insert_at(routine->edits, i, SLOT_OUTSIDE, expand(routine, rule->code, i));
         else
@@ -69,11 +79,14 @@ void plan_insertions(struct routine *routine) {
     for (size_t i = 0; i < routine->work->rules.count; i++) {
         const struct rule *rule = routine->work->rules.items[i];
         if (rule->kind == RULE_DECL && starts_with(rule->code, "use"))
-            insert_at(routine->edits, after_header(routine->program, unit), SLOT_USE, expand(routine, rule->code, unit->first));
+            insert_at(routine->edits, after_header(routine->program, unit), SLOT_USE,
+                      expand(routine, rule->code, unit->first));
     }
     if (wants(routine, RULE_DECL))
-        insert_at(routine->edits, unit->declarations_end, SLOT_DECLARATIONS, users_code(routine, RULE_DECL, unit->declarations_end));
+        insert_at(routine->edits, unit->declarations_end, SLOT_DECLARATIONS,
+                  users_code(routine, RULE_DECL, unit->declarations_end));
     for (uint32_t i = unit->body; wants(routine, RULE_ABORT) && i < unit->body_end; i++)
-        if (statement_at(routine->program, i)->kind == STATEMENT_STOP && !statement_at(routine->program, i)->is_sealed)
+        if (statement_at(routine->program, i)->kind == STATEMENT_STOP &&
+            !statement_at(routine->program, i)->is_sealed)
             insert_before_action(routine->edits, i, users_code(routine, RULE_ABORT, i));
 }

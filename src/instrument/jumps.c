@@ -2,7 +2,8 @@
 #include "instrument/scanner.h"
 
 static void add_jump(struct program *program, uint32_t from, struct text label) {
-    const uint64_t found = map_get(&program->labels, map_key(statement_at(program, from)->unit, take_number(&label)));
+    const uint64_t found =
+        map_get(&program->labels, map_key(statement_at(program, from)->unit, take_number(&label)));
     if (found == 0)
         return;
     VEC_PUSH(program->jumps, {from, (uint32_t)found - 1});
@@ -48,7 +49,8 @@ static void assume_hidden_jumps(struct program *program, const struct unit *unit
     for (uint32_t i = unit->first; i < unit->body_end; i++) {
         const struct statement *statement = statement_at(program, i);
         is_executing = is_executing || is_executed(statement);
-        has_hidden_code = has_hidden_code || statement->kind == STATEMENT_UNKNOWN || is_cpp_condition(statement) ||
+        has_hidden_code = has_hidden_code || statement->kind == STATEMENT_UNKNOWN ||
+                          is_cpp_condition(statement) ||
                           (is_executing && statement->kind == STATEMENT_INCLUDE);
     }
     for (uint32_t i = unit->first; has_hidden_code && i <= unit->body_end; i++) {
@@ -76,7 +78,8 @@ uint32_t exit_target(const struct program *program, const struct statement *stat
         const struct statement *construct = statement_at(program, index);
         const size_t name_length = construct->text.length - construct->action.length;
         if (name.length == 0 ? construct->kind == STATEMENT_DO
-                             : name_length == name.length + 1 && memcmp(construct->text.start, name.start, name.length) == 0)
+                             : name_length == name.length + 1 &&
+                                   memcmp(construct->text.start, name.start, name.length) == 0)
             break;
     }
     return index;

@@ -10,7 +10,7 @@ struct part {
     enum part_kind kind;
     uint32_t prefix, prefix_end; /* a pragma's sentinel, or the label field */
     uint32_t start, end;
-    uint32_t padding; /* blanks that fixed form implies after the end */
+    uint32_t padding;     /* blanks that fixed form implies after the end */
     bool is_continuation; /* in fixed form */
     bool is_conditional;
 };
@@ -28,7 +28,8 @@ struct lexer {
 
 /* The length of "$omp", "dir$" and their like; 0 for a comment. */
 static uint32_t sentinel_length(struct text text) {
-    static const char *const sentinels[] = {"$omp", "$acc", "$cuf", "dir$", "dec$", "gcc$", "pgi$", "ibm*", "ocl "};
+    static const char *const sentinels[] = {"$omp", "$acc", "$cuf", "dir$", "dec$",
+                                            "gcc$", "pgi$", "ibm*", "ocl "};
     for (size_t i = 0; i < COUNT_OF(sentinels); i++)
         if (starts_with(text, sentinels[i]))
             return 4;
@@ -51,7 +52,8 @@ static struct part read_free_line(const struct line *line, const struct dialect 
     uint32_t at = after_blanks(line, 0, line->length);
     const struct text rest = text_after(line_text(line), at);
     const bool is_conditional =
-        dialect->has_openmp && (starts_with(rest, "!$ ") || starts_with(rest, "!$\t") || starts_with(rest, "!$&"));
+        dialect->has_openmp &&
+        (starts_with(rest, "!$ ") || starts_with(rest, "!$\t") || starts_with(rest, "!$&"));
     if (is_conditional)
         at = after_blanks(line, at + 2, line->length);
     if (at == line->length || (is_conditional && line->text[at] == '!'))
@@ -70,7 +72,8 @@ static bool read_fixed_fields(const struct line *line, uint32_t width, struct pa
     part->prefix_end = at;
     const struct text rest = text_after(line_text(line), at);
     const char mark = first_of(rest), after_tab = first_of(text_after(rest, 1));
-    part->is_continuation = mark == '\t' ? is_digit(after_tab) && after_tab != '0' : mark && mark != ' ' && mark != '0';
+    part->is_continuation =
+        mark == '\t' ? is_digit(after_tab) && after_tab != '0' : mark && mark != ' ' && mark != '0';
     part->start = MIN(at + 1 + (mark == '\t' && part->is_continuation), line->length);
     part->end = part->start + MIN(line->length - part->start, width - TEXT_COLUMN);
     part->padding = width - TEXT_COLUMN - (part->end - part->start);
@@ -165,7 +168,8 @@ static bool is_continuation_mark(const struct lexer *lexer, const struct line *l
     return at == line->length || (!lexer->quote && line->text[at] == '!');
 }
 
-static void read_characters(struct lexer *lexer, uint32_t index, uint32_t at, const struct part *part, uint32_t end) {
+static void read_characters(struct lexer *lexer, uint32_t index, uint32_t at, const struct part *part,
+                            uint32_t end) {
     const struct line *line = &lexer->program->source.lines.items[index];
     for (; at < end; at++) {
         const char character = line->text[at];
@@ -220,7 +224,8 @@ static bool goes_on(struct lexer *lexer, uint32_t index) {
         return lexer->is_continued;
     if (lexer->next_code <= index) {
         lexer->next_code = index + 1;
-        while (lexer->next_code < source->lines.count && read_line(source, lexer->next_code).kind == PART_NONE)
+        while (lexer->next_code < source->lines.count &&
+               read_line(source, lexer->next_code).kind == PART_NONE)
             lexer->next_code++;
     }
     return lexer->next_code < source->lines.count && read_line(source, lexer->next_code).is_continuation;
@@ -244,9 +249,10 @@ void scan_statements(struct program *program) {
     for (uint32_t i = 0; i < program->source.lines.count; i++) {
         const enum line_kind kind = program->source.lines.items[i].kind;
         const struct part part = read_line(&program->source, i);
-        const bool interrupts = part.kind == PART_PRAGMA && lexer.open.kind != STATEMENT_PRAGMA &&
-                                !part.is_continuation && goes_on(&lexer, i) &&
-                                (lexer.is_continued || read_line(&program->source, lexer.next_code).kind == PART_CODE);
+        const bool interrupts =
+            part.kind == PART_PRAGMA && lexer.open.kind != STATEMENT_PRAGMA && !part.is_continuation &&
+            goes_on(&lexer, i) &&
+            (lexer.is_continued || read_line(&program->source, lexer.next_code).kind == PART_CODE);
         if (kind >= LINE_CPP_IF && kind <= LINE_CPP_INCLUDE)
             read_cpp_line(&lexer, i, cpp_kinds[kind - LINE_CPP_IF]);
         else if (part.kind != PART_NONE && !interrupts)

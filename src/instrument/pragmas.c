@@ -3,8 +3,8 @@
 #include "instrument/symbols.h"
 
 enum pragma_trait {
-    PRAGMA_LOOP = 1,    /* applies to the DO that follows */
-    PRAGMA_NEXT = 2,    /* applies to the statement that follows, whatever it is */
+    PRAGMA_LOOP = 1, /* applies to the DO that follows */
+    PRAGMA_NEXT = 2, /* applies to the statement that follows, whatever it is */
     PRAGMA_ATOMIC = 4,
     PRAGMA_THREADS = 8, /* what follows may run on other threads */
     PRAGMA_DEVICE = 16,
@@ -44,7 +44,9 @@ bool is_declarative_pragma(struct text text) {
     if (take_any(&text, "$omp $acc"))
         return take_any(&text, "threadprivate declare requires allocate( groupprivate assumes routine");
     text = text_after(text, 4);
-    return take_any(&text, "attributes ignore_tkr builtin alias objcomment optimize nooptimize name( if else endif define");
+    return take_any(
+        &text,
+        "attributes ignore_tkr builtin alias objcomment optimize nooptimize name( if else endif define");
 }
 
 static uint32_t traits_of_words(struct text *rest, const struct words *table) {
@@ -125,7 +127,8 @@ static void seal_between_loops(struct program *program, uint32_t outer, uint32_t
     }
 }
 
-static bool has_same_branch(const struct program *program, const struct statement *a, const struct statement *b) {
+static bool has_same_branch(const struct program *program, const struct statement *a,
+                            const struct statement *b) {
     return line_of(program, a)->branch == line_of(program, b)->branch;
 }
 
@@ -137,7 +140,8 @@ static uint32_t bind_leading(struct program *program, struct unit *unit, uint32_
     for (uint32_t i = index; i-- > unit->first;) {
         const struct statement *before = statement_at(program, i);
         const uint32_t traits = traits_of(before);
-        const bool is_region = statement->kind == STATEMENT_BLOCK && i + 1 == index && starts_with(before->text, "$omp");
+        const bool is_region =
+            statement->kind == STATEMENT_BLOCK && i + 1 == index && starts_with(before->text, "$omp");
         if (((traits & (PRAGMA_LOOP | PRAGMA_NEXT)) || is_region) && !(traits & PRAGMA_END)) {
             is_pending = true;
             all |= traits | PRAGMA_NEXT;
@@ -155,12 +159,14 @@ static uint32_t bind_leading(struct program *program, struct unit *unit, uint32_
     return all;
 }
 
-static void bind_trailing(struct program *program, const struct unit *unit, struct statement *statement, uint32_t leading) {
+static void bind_trailing(struct program *program, const struct unit *unit, struct statement *statement,
+                          uint32_t leading) {
     const uint32_t wanted = leading & (PRAGMA_LOOP | PRAGMA_ATOMIC);
     bool is_pending = false;
     uint32_t i = statement->end + 1;
     /* ATOMIC CAPTURE has two statements. */
-    if ((leading & PRAGMA_ATOMIC) && i < unit->body_end && statement_at(program, i)->kind == STATEMENT_ASSIGNMENT &&
+    if ((leading & PRAGMA_ATOMIC) && i < unit->body_end &&
+        statement_at(program, i)->kind == STATEMENT_ASSIGNMENT &&
         traits_of(statement_at(program, i + 1)) == (PRAGMA_END | PRAGMA_NEXT | PRAGMA_ATOMIC))
         statement_at(program, i++)->is_sealed = true;
     for (; i < unit->body_end; i++) {
@@ -199,14 +205,16 @@ static void restrict_statement(struct program *program, struct unit *unit, uint3
 }
 
 /* Seals a region that ends with a directive of its own. */
-static void restrict_region(struct program *program, const struct unit *unit, uint32_t index, uint32_t traits) {
+static void restrict_region(struct program *program, const struct unit *unit, uint32_t index,
+                            uint32_t traits) {
     const uint32_t kind = traits & (PRAGMA_DEVICE | PRAGMA_WORKSHARE);
     if (!kind || (traits & (PRAGMA_END | PRAGMA_LOOP)) ||
-        (starts_with(statement_at(program, index)->text, "$omp") && statement_at(program, index + 1)->kind == STATEMENT_BLOCK))
+        (starts_with(statement_at(program, index)->text, "$omp") &&
+         statement_at(program, index + 1)->kind == STATEMENT_BLOCK))
         return;
     uint32_t last = index;
-    while (last + 1 < unit->body_end &&
-           (traits_of(statement_at(program, last)) & (kind | PRAGMA_END | PRAGMA_LOOP)) != (kind | PRAGMA_END))
+    while (last + 1 < unit->body_end && (traits_of(statement_at(program, last)) &
+                                         (kind | PRAGMA_END | PRAGMA_LOOP)) != (kind | PRAGMA_END))
         last++;
     statement_at(program, index)->restriction = restriction_of(traits);
     seal(program, index, last, traits);

@@ -9,7 +9,8 @@ static bool is_on_device(const struct program *program, const struct unit *unit)
     return symbol_flags_in(program, SCOPE_OF_PROCEDURES, (struct text){name, length}) & SYMBOL_ON_DEVICE;
 }
 
-void program_scan(struct program *program, const char *path, struct text text, const struct dialect *dialect) {
+void program_scan(struct program *program, const char *path, struct text text,
+                  const struct dialect *dialect) {
     *program = (struct program){0};
     source_load(&program->source, path, text, dialect);
     scan_statements(program);

@@ -1,8 +1,8 @@
 /* What the scanner knows of one file: its statements, how they nest, and the program units that they form.
  *
- * A statement's text has no label, comments, continuation marks or blanks, and is in lower case outside strings,
- * so both source forms read alike from there on. Compiler directives ("pragmas", to tell them from the
- * directives of a select file) and cpp conditions count as statements. All references are indexes. */
+ * A statement's text has no label, comments, continuation marks or blanks, and is in lower case outside
+ * strings, so both source forms read alike from there on. Compiler directives ("pragmas", to tell them from
+ * the directives of a select file) and cpp conditions count as statements. All references are indexes. */
 #ifndef INSTRUMENT_PROGRAM_H
 #define INSTRUMENT_PROGRAM_H
 
@@ -41,7 +41,7 @@ enum statement_kind {
     STATEMENT_DO,
     STATEMENT_SELECT,
     STATEMENT_BLOCK,
-    STATEMENT_MASKED, /* WHERE and FORALL */
+    STATEMENT_MASKED,    /* WHERE and FORALL */
     STATEMENT_ENCLOSURE, /* ASSOCIATE, CRITICAL and CHANGE TEAM */
 };
 
@@ -52,23 +52,23 @@ struct position {
 
 struct statement {
     struct text text;
-    struct text action;   /* the text less a construct's name or the condition of a one-line IF */
-    struct text operands; /* the action less its keyword */
+    struct text action;       /* the text less a construct's name or the condition of a one-line IF */
+    struct text operands;     /* the action less its keyword */
     enum statement_kind kind; /* of the action */
     uint32_t label;
     uint32_t label_length; /* its digits come just before the text */
     uint32_t unit;
     uint32_t scope;
-    uint32_t parent; /* the statement that opens the construct around it */
-    uint32_t arm;    /* the same, or the ELSE or CASE that it comes after */
-    uint32_t end;    /* the last statement of the construct that it opens, or itself */
-    uint32_t lead;   /* the first of the pragmas that must stay just before it, or itself */
-    uint32_t tail;   /* the last of those that must stay just after its end, or that end */
+    uint32_t parent;         /* the statement that opens the construct around it */
+    uint32_t arm;            /* the same, or the ELSE or CASE that it comes after */
+    uint32_t end;            /* the last statement of the construct that it opens, or itself */
+    uint32_t lead;           /* the first of the pragmas that must stay just before it, or itself */
+    uint32_t tail;           /* the last of those that must stay just after its end, or that end */
     const char *restriction; /* why nothing may go inside it, or NULL */
-    bool is_guarded;     /* the action of a one-line IF */
-    bool is_conditional; /* on a "!$" line */
-    bool is_split;       /* cpp lines interrupt it, so its text may be a mixture */
-    bool is_sealed;      /* nothing may go before or after it */
+    bool is_guarded;         /* the action of a one-line IF */
+    bool is_conditional;     /* on a "!$" line */
+    bool is_split;           /* cpp lines interrupt it, so its text may be a mixture */
+    bool is_sealed;          /* nothing may go before or after it */
     bool is_jump_target;
     bool ends_labelled_do;
     bool starts_threads; /* through its leading pragmas */
@@ -164,7 +164,8 @@ static inline struct position position_of(const struct program *program, const c
     return program->positions.items[character - program->characters.items];
 }
 
-static inline struct position last_position(const struct program *program, const struct statement *statement) {
+static inline struct position last_position(const struct program *program,
+                                            const struct statement *statement) {
     return position_of(program, statement->text.start + statement->text.length - 1);
 }
 
@@ -172,7 +173,8 @@ static inline const struct line *line_of(const struct program *program, const st
     return &program->source.lines.items[position_of(program, statement->text.start).line];
 }
 
-static inline const struct origin *origin_of(const struct program *program, const struct statement *statement) {
+static inline const struct origin *origin_of(const struct program *program,
+                                             const struct statement *statement) {
     return &program->source.origins.items[line_of(program, statement)->origin];
 }
 

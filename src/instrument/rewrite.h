@@ -24,8 +24,8 @@ struct rewrite {
     VEC(struct counted_line) counted_lines;
 };
 
-/* Unless `is_quiet`, lists on stderr what the rules ask for but must be left alone. The program changes, so it
- * serves for one plan only. */
+/* Unless `is_quiet`, lists on stderr what the rules ask for but must be left alone. The program changes, so
+ * it serves for one plan only. */
 void rewrite_plan(struct rewrite *rewrite, struct program *program, const struct rules *rules, bool is_quiet);
 void rewrite_free(struct rewrite *rewrite);
 

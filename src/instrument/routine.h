@@ -1,4 +1,5 @@
-/* The passes that instrument one routine. Edits at one place keep their order, so the passes run as listed. */
+/* The passes that instrument one routine. Edits at one place keep their order, so the passes run as listed.
+ */
 #ifndef INSTRUMENT_ROUTINE_H
 #define INSTRUMENT_ROUTINE_H
 

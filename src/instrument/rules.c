@@ -6,7 +6,8 @@
 
 enum field { FILE_ = 1, ROUTINE = 2, NAME = 4, CODE = 8, LANG = 16, LINE = 32, TO_LINE = 64, LEVEL = 128 };
 
-static const char *const field_names[] = {"file", "routine", "name", "code", "lang", "line", "to line", "level"};
+static const char *const field_names[] = {"file", "routine", "name",    "code",
+                                          "lang", "line",    "to line", "level"};
 
 /* Where a word has two forms, the one whose fields are given is meant. */
 static const struct form {
@@ -65,7 +66,10 @@ static bool read_string(struct reader *reader, bool has_escapes, struct text *va
             return refuse(reader, "the closing quote is missing in", whole);
         if (is_escaped && !strchr("\\\"nt", character))
             return refuse(reader, "unknown escape", (struct text){rest->start - 1, 2});
-        plain[value->length++] = (char)(!is_escaped ? character : character == 'n' ? '\n' : character == 't' ? '\t' : character);
+        plain[value->length++] = (char)(!is_escaped        ? character
+                                        : character == 'n' ? '\n'
+                                        : character == 't' ? '\t'
+                                                           : character);
     }
     return true;
 }
@@ -85,7 +89,8 @@ static bool read_languages(struct reader *reader) {
         const struct text language = text_trim(text_split(&list, ","), " \t");
         if (text_is_any_case(language, "fortran"))
             reader->is_for_fortran = true;
-        else if (!text_is_any_case(language, "c") && !text_is_any_case(language, "c++") && !text_is_any_case(language, "upc"))
+        else if (!text_is_any_case(language, "c") && !text_is_any_case(language, "c++") &&
+                 !text_is_any_case(language, "upc"))
             return refuse(reader, "unknown language", language);
     }
     return true;
@@ -96,12 +101,18 @@ static bool read_value(struct reader *reader, enum field field) {
     if (field == LANG)
         return read_languages(reader);
     if (field >= LINE)
-        return read_number(reader, field == LINE ? &rule->first_line : field == TO_LINE ? &rule->last_line : &reader->rules->loop_levels);
-    struct text *value = field == FILE_ ? &rule->file : field == ROUTINE ? &rule->routine : field == NAME ? &rule->name : &rule->code;
+        return read_number(reader, field == LINE      ? &rule->first_line
+                                   : field == TO_LINE ? &rule->last_line
+                                                      : &reader->rules->loop_levels);
+    struct text *value = field == FILE_     ? &rule->file
+                         : field == ROUTINE ? &rule->routine
+                         : field == NAME    ? &rule->name
+                                            : &rule->code;
     if (!read_string(reader, field == CODE, value))
         return false;
     *value = text_trim(*value, " \t");
-    return value->length > 0 || field == CODE || refuse(reader, "nothing is given for", text_of(field_names[__builtin_ctz(field)]));
+    return value->length > 0 || field == CODE ||
+           refuse(reader, "nothing is given for", text_of(field_names[__builtin_ctz(field)]));
 }
 
 static bool read_field(struct reader *reader) {
@@ -124,7 +135,8 @@ static bool read_field(struct reader *reader) {
 }
 
 static bool check_fields(struct reader *reader, const struct form *form) {
-    const uint32_t missing = form->required & ~reader->given, extra = reader->given & ~(form->required | form->optional);
+    const uint32_t missing = form->required & ~reader->given,
+                   extra = reader->given & ~(form->required | form->optional);
     if (extra)
         return refuse(reader, "this directive takes no field", text_of(field_names[__builtin_ctz(extra)]));
     if (missing)
@@ -136,7 +148,8 @@ static bool check_fields(struct reader *reader, const struct form *form) {
 }
 
 static bool read_rule(struct rules *rules, struct select_line line) {
-    struct reader reader = {rules, {.line = line, .file = text_of("*"), .routine = text_of("#")}, line.text, 0, true};
+    struct reader reader = {
+        rules, {.line = line, .file = text_of("*"), .routine = text_of("#")}, line.text, 0, true};
     struct text word = take_word(&reader);
     if (is_any(word, "static dynamic")) {
         reader.rule.style = text_is(word, "dynamic") ? STYLE_NUMBERED : 0;
@@ -198,10 +211,12 @@ bool rules_admit(const struct rules *rules, const struct program *program, const
     struct text paths[PATHS_OF_A_STATEMENT];
     paths_of(program, statement_at(program, unit->first), paths);
     const struct text name = text_of(unit->qualified);
-    return select_admits_file(&rules->selection, paths, COUNT_OF(paths)) && select_admits_routine(&rules->selection, &name, 1);
+    return select_admits_file(&rules->selection, paths, COUNT_OF(paths)) &&
+           select_admits_routine(&rules->selection, &name, 1);
 }
 
-bool pattern_matches_file(struct text pattern, const struct program *program, const struct statement *statement) {
+bool pattern_matches_file(struct text pattern, const struct program *program,
+                          const struct statement *statement) {
     struct text paths[PATHS_OF_A_STATEMENT];
     paths_of(program, statement, paths);
     for (size_t i = 0; i < COUNT_OF(paths); i++)
@@ -212,11 +227,14 @@ bool pattern_matches_file(struct text pattern, const struct program *program, co
 
 bool rule_applies(const struct rule *rule, const struct program *program, const struct unit *unit) {
     return (rule->kind != RULE_INIT || unit->kind == UNIT_PROGRAM) &&
-           select_routine_matches(rule->routine, text_of(contains(rule->routine, "::") ? unit->qualified : unit->name)) &&
+           select_routine_matches(rule->routine,
+                                  text_of(contains(rule->routine, "::") ? unit->qualified : unit->name)) &&
            pattern_matches_file(rule->file, program, statement_at(program, unit->first));
 }
 
-bool rule_covers_file(const struct rule *rule, const struct program *program, const struct statement *statement) {
+bool rule_covers_file(const struct rule *rule, const struct program *program,
+                      const struct statement *statement) {
     const struct origin *origin = origin_of(program, statement);
-    return select_file_matches(rule->file, text_of(origin->path)) || select_file_matches(rule->file, text_of(origin->absolute));
+    return select_file_matches(rule->file, text_of(origin->path)) ||
+           select_file_matches(rule->file, text_of(origin->absolute));
 }

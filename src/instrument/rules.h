@@ -46,11 +46,13 @@ void rules_free(struct rules *rules);
 bool rules_have(const struct rules *rules, enum rule_kind kind);
 
 /* A file pattern sees the statement's own file and the one that includes it, both as given and absolute. */
-bool pattern_matches_file(struct text pattern, const struct program *program, const struct statement *statement);
+bool pattern_matches_file(struct text pattern, const struct program *program,
+                          const struct statement *statement);
 bool rules_admit(const struct rules *rules, const struct program *program, const struct unit *unit);
 /* For rules that name routines. */
 bool rule_applies(const struct rule *rule, const struct program *program, const struct unit *unit);
 /* For rules that name lines: whether the statement is in the rule's file. */
-bool rule_covers_file(const struct rule *rule, const struct program *program, const struct statement *statement);
+bool rule_covers_file(const struct rule *rule, const struct program *program,
+                      const struct statement *statement);
 
 #endif

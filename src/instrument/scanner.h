@@ -7,7 +7,8 @@
 
 /* Joins and cuts the lines into statements. */
 void scan_statements(struct program *program);
-/* Finds what a statement is from its own text. Headers depend on their place, so they are left to the next stage. */
+/* Finds what a statement is from its own text. Headers depend on their place, so they are left to the next
+ * stage. */
 void classify_statement(struct statement *statement);
 /* Finds units, scopes and constructs, or sets the program's failure. */
 void scan_structure(struct program *program);

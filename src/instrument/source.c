@@ -42,7 +42,8 @@ static uint32_t origin_named(struct source *source, const char *path) {
     name = names_add(&source->origin_names, path, strlen(path), (uint32_t)source->origins.count);
     char absolute[PATH_MAX];
     VEC_PUSH(source->origins,
-             {name->text, realpath(path, absolute) ? arena_string(&source->storage, text_of(absolute)) : name->text});
+             {name->text,
+              realpath(path, absolute) ? arena_string(&source->storage, text_of(absolute)) : name->text});
     return name->id;
 }
 
@@ -77,7 +78,8 @@ static bool read_marker(struct source *source, struct text rest, struct line *ne
     return true;
 }
 
-static enum line_kind read_cpp_line(struct loader *loader, struct text rest, struct line *line, struct line *next) {
+static enum line_kind read_cpp_line(struct loader *loader, struct text rest, struct line *line,
+                                    struct line *next) {
     take_blanks(&rest);
     if (read_marker(loader->source, rest, next))
         return LINE_MARKER;
@@ -117,7 +119,8 @@ static bool find_include(const struct source *source, struct text name, char pat
         folder.length = name.start[0] == '/' ? 0 : folder.length;
         const char *slash = folder.length > 0 && folder.start[folder.length - 1] != '/' ? "/" : "";
         struct stat status;
-        if (snprintf(path, PATH_MAX, "%.*s%s%.*s", TEXT_ARGUMENTS(folder), slash, TEXT_ARGUMENTS(name)) < PATH_MAX &&
+        if (snprintf(path, PATH_MAX, "%.*s%s%.*s", TEXT_ARGUMENTS(folder), slash, TEXT_ARGUMENTS(name)) <
+                PATH_MAX &&
             stat(path, &status) == 0 && S_ISREG(status.st_mode))
             return true;
     }
@@ -130,8 +133,9 @@ static void add_lines(struct loader *loader, const char *path, struct text text)
 static void follow_include(struct loader *loader, struct text name) {
     struct source *source = loader->source;
     char path[PATH_MAX];
-    if (!source->dialect.follows_includes || loader->depth == MAX_INCLUDE_DEPTH || loader->includes == MAX_INCLUDES ||
-        loader->bytes >= MAX_SOURCE_BYTES || !find_include(source, name, path))
+    if (!source->dialect.follows_includes || loader->depth == MAX_INCLUDE_DEPTH ||
+        loader->includes == MAX_INCLUDES || loader->bytes >= MAX_SOURCE_BYTES ||
+        !find_include(source, name, path))
         return;
     struct whole_file file = {0};
     loader->includes++;
@@ -151,7 +155,8 @@ static void add_lines(struct loader *loader, const char *path, struct text text)
     loader->bytes += text.length;
     source->hash = hash_pair(source->hash, hash_bytes(text.start, text.length));
     text = without_byte_order_mark(text);
-    struct line next = {arena_string(&source->storage, text), .origin = origin_named(source, path), .number = 1};
+    struct line next = {arena_string(&source->storage, text), .origin = origin_named(source, path),
+                        .number = 1};
     bool is_continued = false, is_in_comment = false;
     for (const char *end = next.text + text.length; next.text < end;) {
         struct line line = next;

@@ -14,7 +14,7 @@ enum { MAX_SOURCE_BYTES = 64 << 20, USUAL_FIXED_WIDTH = 72, USUAL_FREE_WIDTH = 1
 /* How the compiler reads the file. */
 struct dialect {
     bool is_fixed;
-    uint32_t width; /* the last column that counts */
+    uint32_t width;  /* the last column that counts */
     bool has_openmp; /* lines that start with "!$" are code */
     bool follows_includes;
     const char *const *include_folders; /* searched after the file's own */

@@ -26,27 +26,32 @@ static void find_loops(struct routine *routine) {
 /* The statement that the pragma at `index` is tied to, or `index`. */
 static uint32_t past_leading_pragmas(const struct program *program, uint32_t index) {
     uint32_t next = index;
-    while (statement_at(program, next)->kind == STATEMENT_PRAGMA || is_cpp_condition(statement_at(program, next)))
+    while (statement_at(program, next)->kind == STATEMENT_PRAGMA ||
+           is_cpp_condition(statement_at(program, next)))
         next++;
-    return statement_at(program, next)->lead <= index && is_executed(statement_at(program, next)) ? next : index;
+    return statement_at(program, next)->lead <= index && is_executed(statement_at(program, next)) ? next
+                                                                                                  : index;
 }
 
 static bool is_in_range(const struct program *program, const struct rule *rule, uint32_t index) {
     const struct statement *statement = statement_at(program, index);
     const uint32_t number = line_of(program, statement)->number;
-    return number >= rule->first_line && number <= rule->last_line && rule_covers_file(rule, program, statement);
+    return number >= rule->first_line && number <= rule->last_line &&
+           rule_covers_file(rule, program, statement);
 }
 
 static bool can_bound_range(const struct statement *statement) {
     return !statement->is_sealed && statement->kind != STATEMENT_ELSE_IF &&
-           (is_executed(statement) || statement->kind == STATEMENT_PRAGMA || statement->kind == STATEMENT_UNKNOWN);
+           (is_executed(statement) || statement->kind == STATEMENT_PRAGMA ||
+            statement->kind == STATEMENT_UNKNOWN);
 }
 
 /* A range is made of whole statements and constructs of one block: that of its first statement. */
 static void find_range(struct routine *routine, const struct rule *rule) {
     const struct program *program = routine->program;
     uint32_t first = routine->unit->body;
-    while (first < routine->unit->body_end && !(is_in_range(program, rule, first) && can_bound_range(statement_at(program, first))))
+    while (first < routine->unit->body_end &&
+           !(is_in_range(program, rule, first) && can_bound_range(statement_at(program, first))))
         first++;
     if (first == routine->unit->body_end)
         return;
@@ -55,8 +60,10 @@ static void find_range(struct routine *routine, const struct rule *rule) {
     for (; next < routine->unit->body_end; next = statement_at(program, next)->tail + 1) {
         next = past_leading_pragmas(program, next);
         const struct statement *statement = statement_at(program, next);
-        const bool is_same_file = line_of(program, statement)->origin == line_of(program, statement_at(program, first))->origin;
-        if (statement->arm != statement_at(program, first)->arm || (is_same_file && !is_in_range(program, rule, next)))
+        const bool is_same_file =
+            line_of(program, statement)->origin == line_of(program, statement_at(program, first))->origin;
+        if (statement->arm != statement_at(program, first)->arm ||
+            (is_same_file && !is_in_range(program, rule, next)))
             break;
         last = can_bound_range(statement) ? next : last;
     }
@@ -64,9 +71,11 @@ static void find_range(struct routine *routine, const struct rule *rule) {
     const uint32_t end = statement_at(program, last)->end;
     if ((next < routine->unit->body_end && is_in_range(program, rule, next)) ||
         line_of(program, statement_at(program, end))->number > rule->last_line)
-        note(routine, first, code_of(routine->edits, "'%s' ends after line %u, since a range must hold whole constructs", name,
-                                     line_of(program, statement_at(program, end))->number));
-    VEC_PUSH(routine->work->spans, {first, last, NOWHERE, {string_constant(routine->edits, name), rule->style}});
+        note(routine, first,
+             code_of(routine->edits, "'%s' ends after line %u, since a range must hold whole constructs",
+                     name, line_of(program, statement_at(program, end))->number));
+    VEC_PUSH(routine->work->spans,
+             {first, last, NOWHERE, {string_constant(routine->edits, name), rule->style}});
 }
 
 /* Outer ones first. `outer` holds the order in which they were found. */
@@ -94,7 +103,9 @@ static void nest_spans(struct routine *routine) {
         for (; next < work->spans.count && work->spans.items[next].first == i; next++) {
             struct span span = work->spans.items[next];
             if (open != NOWHERE && span_end(program, &span) > span_end(program, &work->spans.items[open])) {
-                note(routine, i, code_of(routine->edits, "left alone: %s, which crosses another range", span.region.name));
+                note(
+                    routine, i,
+                    code_of(routine->edits, "left alone: %s, which crosses another range", span.region.name));
                 continue;
             }
             span.outer = open;
@@ -132,7 +143,8 @@ static void find_ways_out(struct routine *routine) {
         if (statement_at(program, jump.from)->kind == STATEMENT_ASSIGN_LABEL)
             for (uint32_t k = 0; k < work->spans.count; k++)
                 add_way_out(routine, k, jump.to);
-        for (uint32_t k = work->innermost_spans.items[jump.from]; k != NOWHERE; k = work->spans.items[k].outer)
+        for (uint32_t k = work->innermost_spans.items[jump.from]; k != NOWHERE;
+             k = work->spans.items[k].outer)
             add_way_out(routine, k, jump.to);
     }
     if (work->ways_out.count > 0)
@@ -159,9 +171,11 @@ void plan_spans_left(struct routine *routine) {
         struct region region = work->spans.items[way->from].region;
         region.style |= STYLE_IF_INNERMOST;
         /* Any branch may jump to an END IF, so the label must stay there. */
-        if (target->kind == STATEMENT_END_CONSTRUCT && statement_at(routine->program, target->parent)->kind != STATEMENT_DO)
+        if (target->kind == STATEMENT_END_CONSTRUCT &&
+            statement_at(routine->program, target->parent)->kind != STATEMENT_DO)
             insert_after(routine->edits, target->parent, stop_call(routine, region));
-        else if (target->kind >= STATEMENT_END_CONSTRUCT || target->kind == STATEMENT_END_UNIT || target->kind == STATEMENT_UNKNOWN)
+        else if (target->kind >= STATEMENT_END_CONSTRUCT || target->kind == STATEMENT_END_UNIT ||
+                 target->kind == STATEMENT_UNKNOWN)
             insert_before(routine->edits, way->to, stop_call(routine, region));
     }
 }
@@ -176,12 +190,15 @@ void plan_span_starts(struct routine *routine) {
 void plan_span_stops(struct routine *routine) {
     const struct workspace *work = routine->work;
     for (size_t i = work->spans.count; i-- > 0;)
-        insert_after(routine->edits, work->spans.items[i].last, stop_call(routine, work->spans.items[i].region));
+        insert_after(routine->edits, work->spans.items[i].last,
+                     stop_call(routine, work->spans.items[i].region));
     for (uint32_t i = routine->unit->body; work->spans.count > 0 && i < routine->unit->body_end; i++) {
         const struct statement *statement = statement_at(routine->program, i);
-        if (statement->is_sealed || (statement->kind != STATEMENT_EXIT && statement->kind != STATEMENT_RETURN))
+        if (statement->is_sealed ||
+            (statement->kind != STATEMENT_EXIT && statement->kind != STATEMENT_RETURN))
             continue;
-        const uint32_t target = statement->kind == STATEMENT_EXIT ? exit_target(routine->program, statement) : 0;
+        const uint32_t target =
+            statement->kind == STATEMENT_EXIT ? exit_target(routine->program, statement) : 0;
         for (uint32_t k = work->innermost_spans.items[i]; k != NOWHERE; k = work->spans.items[k].outer)
             if (statement->kind == STATEMENT_RETURN || target < work->spans.items[k].first)
                 insert_before_action(routine->edits, i, stop_call(routine, work->spans.items[k].region));

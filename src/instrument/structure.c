@@ -49,8 +49,10 @@ static void begin_unit(struct parser *parser, const struct header *header) {
         snprintf(qualified, host_length + 1, "%s::", host->qualified);
     for (size_t i = 0; i < name.length; i++)
         qualified[host_length + i] = ascii_upper(name.start[i]);
-    struct unit unit = {header->kind, qualified + host_length, qualified, header->obstacle, parser->now.unit,
-                        .scope = scope_new(program, parser->now.scope), .first = parser->index, .body_end = NOWHERE};
+    struct unit unit = {
+        header->kind,           qualified + host_length, qualified,
+        header->obstacle,       parser->now.unit,        .scope = scope_new(program, parser->now.scope),
+        .first = parser->index, .body_end = NOWHERE};
     if (header->kind == UNIT_SEPARATE) {
         const uint32_t flags = symbol_flags_in(program, SCOPE_OF_PROCEDURES, header->name);
         unit.obstacle = flags & SYMBOL_PURE ? "it is PURE" : NULL;
@@ -136,7 +138,8 @@ static void read_in_interface(struct parser *parser, struct statement *statement
     else if (starts_with(statement->text, "endinterface"))
         parser->now.interfaces--;
     else if (parser->now.interfaces == 1 && read_procedure_header(statement->text, &header))
-        symbol_mark(parser->program, SCOPE_OF_PROCEDURES, header.name, header.obstacle ? SYMBOL_PURE : SYMBOL_DECLARED);
+        symbol_mark(parser->program, SCOPE_OF_PROCEDURES, header.name,
+                    header.obstacle ? SYMBOL_PURE : SYMBOL_DECLARED);
     statement->kind = STATEMENT_DECLARATION;
 }
 
@@ -150,8 +153,8 @@ static void read_declaration(struct parser *parser, struct statement *statement)
     struct program *program = parser->program;
     struct text rest = statement->text;
     const uint32_t own_branch = line_of(program, statement_at(program, open_unit(parser)->first))->branch;
-    const bool is_sure =
-        !statement->is_conditional && !statement->is_split && line_of(program, statement)->branch == own_branch;
+    const bool is_sure = !statement->is_conditional && !statement->is_split &&
+                         line_of(program, statement)->branch == own_branch;
     if (begins_interface(rest))
         parser->now.interfaces = 1;
     else if (!take(&rest, "type") || first_of(rest) == '(')
@@ -194,7 +197,8 @@ static enum statement_kind kind_continued_by(const struct statement *statement) 
 static void continue_construct(struct parser *parser, struct statement *statement) {
     const struct statement *opening =
         parser->now.construct == NOWHERE ? NULL : statement_at(parser->program, parser->now.construct);
-    const bool is_elsewhere = opening && opening->kind == STATEMENT_MASKED && statement->kind == STATEMENT_ELSE;
+    const bool is_elsewhere =
+        opening && opening->kind == STATEMENT_MASKED && statement->kind == STATEMENT_ELSE;
     if (!opening || (opening->kind != kind_continued_by(statement) && !is_elsewhere)) {
         fail(parser, "this statement belongs to no open construct");
     } else if (statement->kind == STATEMENT_END_CONSTRUCT) {
@@ -240,8 +244,8 @@ static void read_cpp_condition(struct parser *parser, enum statement_kind kind) 
             parser->skipped_from = 0;
     } else if (parser->at_cpp_if.count > 0 && parser->skipped_from == 0) {
         const struct context *then = &VEC_LAST(parser->at_cpp_if), *now = &parser->now;
-        if (then->unit != now->unit || then->construct != now->construct || then->interfaces != now->interfaces ||
-            then->is_in_type != now->is_in_type)
+        if (then->unit != now->unit || then->construct != now->construct ||
+            then->interfaces != now->interfaces || then->is_in_type != now->is_in_type)
             parser->skipped_from = parser->at_cpp_if.count;
     }
 }

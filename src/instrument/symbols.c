@@ -104,11 +104,13 @@ const struct symbol *symbol_find(const struct program *program, uint32_t scope, 
 }
 
 static bool is_harmless(const struct program *program, uint32_t scope, const struct name_use *use) {
-    static const char intrinsics[] =
-        "abs max min mod sqrt exp log log10 sin cos tan asin acos atan atan2 sinh cosh tanh sign real dble int nint "
-        "cmplx aimag conjg dabs dsqrt dexp dlog dmax1 dmin1 dsign dcmplx dconjg dimag floor ceiling modulo merge sum "
-        "product maxval minval any all count size lbound ubound len len_trim trim iand ior ieor ishft btest huge tiny "
-        "epsilon dot_product matmul";
+    static const char intrinsics[] = "abs max min mod sqrt exp log log10 sin cos tan asin acos atan atan2 "
+                                     "sinh cosh tanh sign real dble int nint "
+                                     "cmplx aimag conjg dabs dsqrt dexp dlog dmax1 dmin1 dsign dcmplx dconjg "
+                                     "dimag floor ceiling modulo merge sum "
+                                     "product maxval minval any all count size lbound ubound len len_trim "
+                                     "trim iand ior ieor ishft btest huge tiny "
+                                     "epsilon dot_product matmul";
     if (use->is_component)
         return symbol_flags_in(program, SCOPE_OF_COMPONENTS, use->name) & (SYMBOL_ARRAY | SYMBOL_CHARACTER);
     const struct symbol *symbol = symbol_find(program, scope, use->name);

@@ -1,5 +1,5 @@
-/* The little that the rewriter must know of names: which are arrays, allocatable, saved or pure. A name from a
- * module is unknown. */
+/* The little that the rewriter must know of names: which are arrays, allocatable, saved or pure. A name from
+ * a module is unknown. */
 #ifndef INSTRUMENT_SYMBOLS_H
 #define INSTRUMENT_SYMBOLS_H
 

@@ -10,13 +10,15 @@ static bool rule_matches(const struct rule *rule, const struct program *program,
     for (uint32_t i = unit->first; i <= unit->body_end; i++) {
         const struct statement *statement = statement_at(program, i);
         const uint32_t number = line_of(program, statement)->number;
-        if (number >= rule->first_line && (rule->kind == RULE_AT_LINE || number <= rule->last_line) && rule_covers_file(rule, program, statement))
+        if (number >= rule->first_line && (rule->kind == RULE_AT_LINE || number <= rule->last_line) &&
+            rule_covers_file(rule, program, statement))
             return true;
     }
     return false;
 }
 
-static bool pattern_matches(enum select_section section, struct text pattern, const struct program *program, const struct unit *unit) {
+static bool pattern_matches(enum select_section section, struct text pattern, const struct program *program,
+                            const struct unit *unit) {
     if (section <= SELECT_INCLUDE)
         return unit->kind != UNIT_MODULE && select_routine_matches(pattern, text_of(unit->qualified));
     return pattern_matches_file(pattern, program, statement_at(program, unit->first));
@@ -39,10 +41,12 @@ void matches_add(struct matches *matches, const struct rules *rules, const struc
     }
 }
 
-static bool print_if_missing(const struct matches *matches, const struct rules *rules, struct select_line line, const char *what) {
+static bool print_if_missing(const struct matches *matches, const struct rules *rules,
+                             struct select_line line, const char *what) {
     const bool is_missing = map_get(&matches->matched_lines, line.number) == 0;
     if (is_missing)
-        printf("%s:%u: matches no %s: %.*s\n", rules->selection.path, line.number, what, TEXT_ARGUMENTS(line.text));
+        printf("%s:%u: matches no %s: %.*s\n", rules->selection.path, line.number, what,
+               TEXT_ARGUMENTS(line.text));
     return is_missing;
 }
 
@@ -50,7 +54,8 @@ size_t matches_print_missing(const struct matches *matches, const struct rules *
     size_t count = 0;
     for (enum select_section section = 0; section < SELECT_DIRECTIVES; section++)
         for (size_t i = 0; i < rules->selection.sections[section].count; i++)
-            count += print_if_missing(matches, rules, rules->selection.sections[section].items[i], section <= SELECT_INCLUDE ? "routine" : "file");
+            count += print_if_missing(matches, rules, rules->selection.sections[section].items[i],
+                                      section <= SELECT_INCLUDE ? "routine" : "file");
     for (size_t i = 0; i < rules->all.count; i++)
         count += print_if_missing(matches, rules, rules->all.items[i].line, "routine that the lists admit");
     return count;

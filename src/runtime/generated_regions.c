@@ -17,7 +17,8 @@ int generated_start_unhinted(struct text name, struct text path, const void *sit
         *thread->hint = node;
         return fast_open(thread, node, site);
     }
-    const struct name *known = name.length <= MAX_NAME_LENGTH ? names_find(&catalog_spellings, name.start, name.length) : NULL;
+    const struct name *known =
+        name.length <= MAX_NAME_LENGTH ? names_find(&catalog_spellings, name.start, name.length) : NULL;
     const uint32_t flags = known && known->id < shelf_count(&catalog_entries) ? region_flags(known->id) : 0;
     if (!(flags & REGION_DEFINED))
         return generated_open(0, name, path, site);
@@ -25,11 +26,13 @@ int generated_start_unhinted(struct text name, struct text path, const void *sit
 }
 
 /* Each thread counts its own calls. */
-static NEVER_INLINE const struct name *next_numbered(struct thread *thread, const struct name *name, uint32_t style) {
+static NEVER_INLINE const struct name *next_numbered(struct thread *thread, const struct name *name,
+                                                     uint32_t style) {
     struct tally *tally = thread_tally(thread, name->id);
     char buffer[LONGEST_NUMBERED_NAME];
     struct output text = output_to_string(buffer, sizeof buffer);
-    put_format(&text, "%s[%lu]", name->text, (tally ? tally->iteration++ : 0) + ((style & STYLE_FROM_ONE) != 0));
+    put_format(&text, "%s[%lu]", name->text,
+               (tally ? tally->iteration++ : 0) + ((style & STYLE_FROM_ONE) != 0));
     return catalog_intern((struct text){buffer, text.length});
 }
 
@@ -59,7 +62,8 @@ static bool is_call_of(const struct node *node, struct text name, uint32_t style
 /* A name that found no room in the catalog was started under the one that stands for them all. */
 static uint32_t find_open(const struct thread *thread, struct text name, uint32_t style) {
     for (const struct node *node = stack_top(thread); node->depth > 0; node = node->parent) {
-        if (is_call_of(node, name, style) || (node_region(node) == OTHER_NAMES_ID && !(style & STYLE_IF_INNERMOST)))
+        if (is_call_of(node, name, style) ||
+            (node_region(node) == OTHER_NAMES_ID && !(style & STYLE_IF_INNERMOST)))
             return node_region(node);
         if ((node->flags & NODE_AUTOMATIC) && (style & STYLE_IF_INNERMOST))
             break;
@@ -71,7 +75,8 @@ int generated_close(uint32_t style, struct text name, const void *site, int64_t 
     struct thread *thread = thread_enter_with(name, site);
     if (!thread)
         return 0;
-    const uint32_t region = style & (STYLE_NUMBERED | STYLE_IF_INNERMOST) ? find_open(thread, name, style) : catalog_intern(name)->id;
+    const uint32_t region = style & (STYLE_NUMBERED | STYLE_IF_INNERMOST) ? find_open(thread, name, style)
+                                                                          : catalog_intern(name)->id;
     if (region != NONE && (region_flags(region) & REGION_DEFINED))
         timing_stop(thread, region, site, now);
     thread_leave();

@@ -29,7 +29,8 @@ static struct counter_block *claim_block(struct thread *thread, struct line_file
         block = block->next;
     if (!block) {
         /* The room after the counts keeps whatever follows them out of their cache lines. */
-        block = arena_alloc(&thread->storage, sizeof *block + file->counter_count * sizeof *block->counts + CACHE_LINE);
+        block = arena_alloc(&thread->storage,
+                            sizeof *block + file->counter_count * sizeof *block->counts + CACHE_LINE);
         if (!block)
             return NULL;
         block->next = file->blocks;
@@ -80,7 +81,8 @@ int line_counts_expect(void) {
 }
 
 /* `owner` may be NULL for those of all threads. */
-static void for_each_block(const struct thread *owner, void (*visit)(struct counter_block *, const struct line_file *)) {
+static void for_each_block(const struct thread *owner,
+                           void (*visit)(struct counter_block *, const struct line_file *)) {
     for (uint32_t i = 0; i < shelf_count(&line_files); i++)
         for (struct counter_block *block = ACQUIRE(file_at(i)->blocks); block; block = block->next)
             if (!owner || LOAD(block->owner) == owner)
@@ -119,8 +121,8 @@ struct total {
     uint32_t whole, part;
 };
 
-/* `totals` is indexed by counter, from 1. A difference refers to earlier counters only; while the program runs it
- * may seem to be below 0. */
+/* `totals` is indexed by counter, from 1. A difference refers to earlier counters only; while the program
+ * runs it may seem to be below 0. */
 static void add_up(const struct line_file *file, uint32_t entry_count, struct total *totals) {
     for (const struct counter_block *block = ACQUIRE(file->blocks); block; block = block->next)
         for (uint32_t i = 0; i < file->counter_count; i++)
@@ -132,7 +134,8 @@ static void add_up(const struct line_file *file, uint32_t entry_count, struct to
     }
     for (struct total *total = totals + 1; total <= totals + file->counter_count; total++)
         if (total->whole > 0)
-            total->count = totals[total->whole].count - MIN(totals[total->whole].count, totals[total->part].count);
+            total->count =
+                totals[total->whole].count - MIN(totals[total->whole].count, totals[total->part].count);
 }
 
 static bool copy_file(struct snapshot *snapshot, const struct line_file *file) {
@@ -148,7 +151,8 @@ static bool copy_file(struct snapshot *snapshot, const struct line_file *file) {
             continue;
         if (code->sources.count == 0 || VEC_LAST(code->sources).path != entry->path)
             has_room = VEC_PUSH(code->sources, {entry->path, entry->fingerprint});
-        has_room = has_room && VEC_PUSH(code->lines, {entry->path, entry->line, totals.items[entry->counter].count});
+        has_room =
+            has_room && VEC_PUSH(code->lines, {entry->path, entry->line, totals.items[entry->counter].count});
     }
     VEC_FREE(totals);
     return has_room;
@@ -158,7 +162,10 @@ static bool copy_counts(struct snapshot *snapshot) {
     for (uint32_t i = 0; i < shelf_count(&line_files); i++)
         if (!copy_file(snapshot, file_at(i)))
             return false;
-    return profile_add_note(snapshot->profile, "times that a thread found no memory for a file's line counters; its counts are missing", LOAD(refused));
+    return profile_add_note(
+        snapshot->profile,
+        "times that a thread found no memory for a file's line counters; its counts are missing",
+        LOAD(refused));
 }
 
 static const struct feature line_counts_feature = {

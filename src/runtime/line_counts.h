@@ -1,5 +1,5 @@
-/* The counters that code built with the directive `lines` increments: a block for each file and thread. All of
- * these are whole library calls. */
+/* The counters that code built with the directive `lines` increments: a block for each file and thread. All
+ * of these are whole library calls. */
 #ifndef RUNTIME_LINE_COUNTS_H
 #define RUNTIME_LINE_COUNTS_H
 

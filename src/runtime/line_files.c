@@ -29,7 +29,8 @@ static uint32_t take_path(struct text *rest) {
     size_t length = 0;
     for (size_t at = 0; at < encoded.length && length < sizeof path; at++) {
         uint64_t byte = (uint8_t)encoded.start[at];
-        if (byte == '%' && at + 2 < encoded.length && text_to_number((struct text){encoded.start + at + 1, 2}, 16, &byte))
+        if (byte == '%' && at + 2 < encoded.length &&
+            text_to_number((struct text){encoded.start + at + 1, 2}, 16, &byte))
             at += 2;
         path[length++] = (char)byte;
     }
@@ -58,7 +59,12 @@ static void add_entries(struct line_file *file, struct text rest, uint32_t path,
         struct line_entry *entry = shelf_prepare(&file->entries, sizeof *entry);
         if (!entry)
             return;
-        *entry = (struct line_entry){path, fingerprint, (uint32_t)figures[0], (uint32_t)figures[1], (uint32_t)figures[2], (uint32_t)figures[3]};
+        *entry = (struct line_entry){path,
+                                     fingerprint,
+                                     (uint32_t)figures[0],
+                                     (uint32_t)figures[1],
+                                     (uint32_t)figures[2],
+                                     (uint32_t)figures[3]};
         shelf_commit(&file->entries);
     }
 }
@@ -67,7 +73,8 @@ void line_files_describe(struct text part) {
     struct text rest = text_split(&part, ">");
     uint64_t id, counter_count, number, fingerprint;
     text_split(&rest, " "); /* the mark */
-    if (!take_number(&rest, " ", INT64_MAX, &id) || !take_number(&rest, " ", MAX_FILE_COUNTERS, &counter_count) ||
+    if (!take_number(&rest, " ", INT64_MAX, &id) ||
+        !take_number(&rest, " ", MAX_FILE_COUNTERS, &counter_count) ||
         !take_number(&rest, " ", UINT32_MAX, &number) || !take_number(&rest, " ", UINT32_MAX, &fingerprint))
         return;
     const uint32_t path = take_path(&rest);
@@ -99,8 +106,8 @@ static READS_ANYWHERE void search_segment(const char *at, const char *end) {
     }
 }
 
-/* Only a library that calls for counters is worth reading. Some loaders leave its string table's address as it
- * was linked. */
+/* Only a library that calls for counters is worth reading. Some loaders leave its string table's address as
+ * it was linked. */
 static READS_ANYWHERE bool calls_for_counters(const struct dl_phdr_info *module, const ElfW(Dyn) * entry) {
     uintptr_t strings = 0, size = 0;
     for (; entry->d_tag != DT_NULL; entry++) {
@@ -120,7 +127,8 @@ static int search_module(struct dl_phdr_info *module, size_t size, void *is_prog
     *(bool *)is_program = false;
     const ElfW(Phdr) *const end = module->dlpi_phdr + module->dlpi_phnum;
     for (const ElfW(Phdr) *segment = module->dlpi_phdr; !is_wanted && segment < end; segment++)
-        is_wanted = segment->p_type == PT_DYNAMIC && calls_for_counters(module, (const void *)(module->dlpi_addr + segment->p_vaddr));
+        is_wanted = segment->p_type == PT_DYNAMIC &&
+                    calls_for_counters(module, (const void *)(module->dlpi_addr + segment->p_vaddr));
     for (const ElfW(Phdr) *segment = module->dlpi_phdr; is_wanted && segment < end; segment++) {
         const char *start = (const char *)(module->dlpi_addr + segment->p_vaddr);
         if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R)
