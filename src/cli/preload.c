@@ -86,6 +86,8 @@ static uint64_t nanoseconds(struct timeval time) {
 
 void preload_end(struct preload *preload) {
     enum { MOST_RANKS_READ = 1 << 24 };
+    /* The report runs addr2line, whose profile nobody wants. */
+    unsetenv("LD_PRELOAD");
     preload->elapsed_ns = clock_ns(CLOCK_MONOTONIC) - preload->began_ns;
     struct rusage children;
     getrusage(RUSAGE_CHILDREN, &children);

@@ -107,7 +107,7 @@ static void watch(void) {
     }
     STORE(watcher.period_ns,
           cpu_timers_update() ? SHORTEST_WATCH_NS : MIN(2 * watcher.period_ns, LONGEST_WATCH_NS));
-    if (cpu_since_start_ns() >= SETTLED_AFTER_NS)
+    if (!(ACQUIRE(runtime_gate) & GATE_UNSTARTED) && cpu_since_start_ns() >= SETTLED_AFTER_NS)
         signals_install();
 }
 

@@ -32,7 +32,7 @@ class Libraries(SamplingCase):  # ctest: plain
         self.phase("run", "--sample", self.spinner("""#include <math.h>
             int main(void) {
                 volatile double x = 1;
-                while (cpu_seconds() < 0.3) for (int i = 0; i < 10000; i++) x = tgamma(1.5 + x / 9);
+                while (cpu_seconds() < 0.3) for (int i = 0; i < 200000; i++) x = tgamma(1.5 + x / 9);
             }""", flags=["-lm"], link=False))
         self.assertGreater(share(section(self.phase("report", "--view", "flat").stdout, "Sampled time by library"),
                                  "libm.so"), 70)
@@ -54,7 +54,7 @@ class Libraries(SamplingCase):  # ctest: plain
               end subroutine
               subroutine halve(x)
                 real(8) :: x
-                do i = 1, 200000; x = 1.5d0 + 1 / x; end do
+                do i = 1, 1500000; x = 1.5d0 + 1 / x; end do
               end subroutine
             end module
             program main

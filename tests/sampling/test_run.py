@@ -85,6 +85,10 @@ class Launchers(SamplingCase):  # ctest: plain
         self.assert_profiled("program")
         self.assertIn("went to processes that are not in this profile", done.stderr)
 
+    def test_the_reports_own_helpers_are_not_sampled(self):
+        self.phase("run", "--sample", self.spinner(BUSY, link=False), env={"PMI_RANK": 0, "PMI_SIZE": 1})
+        self.assert_profiled("program")
+
     def mpirun(self):
         self.spinner("int main(void) { SPIN(0.1); }", link=False)
         return self.need("mpirun.openmpi"), "--allow-run-as-root", "--oversubscribe", "-n", 2

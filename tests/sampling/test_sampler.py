@@ -104,7 +104,7 @@ class Threads(SamplingCase):
         seconds = self.seconds_by_path()
         self.assert_near(seconds["Wait"], 0.5)
         self.assert_near(seconds["Own"], 0.25)
-        self.assertNotIn("was not sampled", self.lines("--thread", 1))
+        self.assertGreater(share(self.hot_lines("--thread", 1), " own "), 90)
 
     def test_timers_of_ended_threads_are_given_back(self):
         done = self.execute(self.spinner("""#include <phase.h>
