@@ -47,7 +47,6 @@ static struct number_span span_from(struct text name, size_t digit) {
 
 static void find_numbers(struct text name, struct spans *spans) {
     bool in_braces = false;
-    spans->count = 0;
     for (size_t at = 0; at < name.length && spans->count < MOST_NUMBERS; at++) {
         if (name.start[at] == '{' || name.start[at] == '}') {
             in_braces = name.start[at] == '{';
@@ -85,7 +84,7 @@ static struct text replace_numbers(struct text name, const struct number_span *s
 }
 
 struct text numbered_pattern(struct text name, uint32_t position, char_vec *buffer) {
-    struct spans spans;
+    struct spans spans = {0};
     find_numbers(name, &spans);
     if (position >= spans.count)
         return text_of("");
@@ -95,7 +94,7 @@ struct text numbered_pattern(struct text name, uint32_t position, char_vec *buff
 }
 
 struct text numbered_digits(struct text name, uint32_t position) {
-    struct spans spans;
+    struct spans spans = {0};
     find_numbers(name, &spans);
     if (position >= spans.count)
         return text_of("");
@@ -149,7 +148,7 @@ static uint32_t count_values(struct builder *builder, uint32_t shape, struct tex
 
 static struct numbered_name classify(struct builder *builder, const struct name *name) {
     const struct text text = name_text(name);
-    struct spans spans;
+    struct spans spans = {0};
     find_numbers(text, &spans);
     if (spans.count == 0)
         return (struct numbered_name){.family = NONE};
@@ -161,7 +160,7 @@ static struct numbered_name classify(struct builder *builder, const struct name 
 }
 
 static struct numbered_name decide(struct builder *builder, struct text name, const struct variety *variety) {
-    struct spans spans;
+    struct spans spans = {0};
     find_numbers(name, &spans);
     uint32_t best = 0;
     for (uint32_t i = 1; i < spans.count; i++)

@@ -55,9 +55,12 @@ static size_t take_all(struct text text, bool prints) {
     size_t columns = 0;
     while (columns < text.length && text.start[columns] >= ' ' && text.start[columns] <= '~')
         columns++;
-    if (prints)
-        fwrite(text.start, 1, columns, stdout);
-    for (text = (struct text){text.start + columns, text.length - columns}; text.length > 0;)
+    if (columns > 0) {
+        if (prints)
+            fwrite(text.start, 1, columns, stdout);
+        text = (struct text){text.start + columns, text.length - columns};
+    }
+    while (text.length > 0)
         columns += take_character(&text, prints);
     return columns;
 }
