@@ -249,7 +249,8 @@ static bool is_fortran(uint64_t language) {
 
 static void read_unit(struct reader *reader, struct cursor data) {
     const uint64_t version = take_number(&data, 2);
-    if (version >= 5 && (take_number(&data, 1) != UNIT_COMPILE || take_number(&data, 1) != sizeof(uint64_t)))
+    /* Version 5 has the unit's type and then the size of an address here. */
+    if (version >= 5 && take_number(&data, 2) != (UNIT_COMPILE | sizeof(uint64_t) << 8))
         return;
     index_abbreviations(reader, take_number(&data, 4));
     if (version < 5 && take_number(&data, 1) != sizeof(uint64_t))

@@ -115,8 +115,8 @@ bool is_system_library(const char *path) {
 static const char *explain_missing_line(struct places *places, const char *path,
                                         const struct elf_symbols *symbols) {
     if (is_system_library(path))
-        return add_hint(places, basename(path),
-                        "has no line table; install its debug package to get source lines");
+        return add_hint(places, "System libraries",
+                        "have no line tables; their debug packages give more routines");
     return add_hint(places, path,
                     symbols->is_stripped
                         ? "is stripped; build it with -g and do not strip it to get routines and source lines"

@@ -229,22 +229,40 @@ void print_sampled_briefly(struct sampled *sampled) {
     print_sampled_legend(sampled);
 }
 
+/* A routine's timer needs no word that its time is that routine's. */
+static bool is_own_routine(const struct run *run, uint32_t node, const struct sampled_row *row) {
+    struct text name = run_text(run, run->nodes.items[node].name);
+    return row->routine && (run->nodes.items[node].flags & NODE_AUTOMATIC) &&
+           text_is_any_case(text_trim(text_split(&name, "["), " "), row->routine);
+}
+
+/* Drops the module and hosts if that makes it fit. */
+static const char *shortened(const char *label, size_t columns) {
+    for (const char *part; strlen(label) > columns && (part = strstr(label, "::"));)
+        label = part + strlen("::");
+    return label;
+}
+
 void print_sampled_behind(const struct sampled *sampled, const uint32_t *nodes, size_t node_count,
                           size_t columns) {
-    enum { LEAST_PERCENT = 5, FIGURE = sizeof ", " + sizeof "~100%" - 1 };
+    enum { LEAST_PERCENT = 5, FIGURE = sizeof ", " + sizeof "~100%" - 1, LEAST_CUT_COLUMNS = 16 };
     sampled_rows rows = {0};
     sampled_rank_nodes(sampled, BY_ROUTINE, nodes, node_count, &rows);
     uint64_t cpu_ns = 0;
     for (size_t i = 0; i < rows.count; i++)
         cpu_ns += rows.items[i].cpu_ns;
-    for (size_t i = 0; i < MIN(rows.count, NAMED_BEHIND); i++) {
+    for (size_t i = 0, named = 0; i < rows.count && named < NAMED_BEHIND && columns > FIGURE; i++) {
+        if (is_own_routine(sampled->run, nodes[0], &rows.items[i]))
+            continue;
         const struct place_label label = sampled_label(&rows.items[i]);
         const double share = percent_of((double)rows.items[i].cpu_ns, (double)cpu_ns);
-        if (i > 0 ? share < LEAST_PERCENT || strlen(label.text) + FIGURE > columns : columns < 2 * FIGURE)
-            break;
-        fputs(i == 0 ? ": " : ", ", stdout);
         columns -= FIGURE;
-        columns -= print_text(text_of(label.text), columns);
+        const char *words = shortened(label.text, columns);
+        if ((i > 0 && share < LEAST_PERCENT) ||
+            (strlen(words) > columns && (named > 0 || columns < LEAST_CUT_COLUMNS)))
+            break;
+        fputs(named++ == 0 ? ": " : ", ", stdout);
+        columns -= print_text(text_of(words), columns);
         printf(" %s%.0f%%", rows.items[i].count < ENOUGH_SAMPLES ? "~" : "", share);
     }
     VEC_FREE(rows);

@@ -17,14 +17,17 @@ def sampling_cost(bench):
         plain, first, second, again = (bench.execute(program, env=env).seconds for env in ({}, sampled, sampled, {}))
         ratios.append((first + second) / (plain + again))
     low, middle, high = statistics.quantiles(ratios)
-    show("a sampled run over a plain one", middle, 1.02, "x", f"quartiles {low:.3f} and {high:.3f}, {plain:.2f} s a run")
+    show("a sampled run over a plain one", middle, 1.02, "x",
+         f"quartiles {low:.3f} and {high:.3f}, {plain:.2f} s a run")
     program = bench.compile(PROGRAMS / "interruptions.c", link=False)
     plain, cost = (min(float(bench.execute(program, env=env).stdout) for _ in range(3)) for env in ({}, sampled))
-    show("time that sampling adds to a thread's interruptions", cost - plain, None, "%", f"{cost:.2f}% less {plain:.2f}%")
+    show("time that sampling adds to a thread's interruptions", cost - plain, None, "%",
+         f"{cost:.2f}% less {plain:.2f}%")
 
 
 def call_cost(bench):
-    bench.execute(build.CC, "-O2", "-shared", "-fPIC", f"-I{build.SOURCE / 'src'}", PROGRAMS / "floor.c", "-o", "floor.so")
+    bench.execute(build.CC, "-O2", "-shared", "-fPIC", f"-I{build.SOURCE / 'src'}", PROGRAMS / "floor.c",
+                  "-o", "floor.so")
     source = PROGRAMS / "routines.F90"
     empty = bench.compile(source, flags=["-c", "-DROUTINES", "-finstrument-functions"], link=False, output="empty.o")
     program = bench.compile(source, empty, bench.folder / "floor.so")

@@ -11,7 +11,8 @@ class Counts(SamplingCase):
     def store(self, files, rank=0, ranks=0):
         """`files` is {path: (its bytes at the build, {line: count})}."""
         records = [f"process {rank} {ranks} 0 1 7 1 2 0 0 0 0", 'name "<program>"',
-                   *(f'name "{self.folder / path}"' for path in files), "node - 0 - 0 1 1000 - 0 0 -", "thread 0 0 1 1 0"]
+                   *(f'name "{self.folder / path}"' for path in files),
+                   "node - 0 - 0 1 1000 - 0 0 -", "thread 0 0 1 1 0"]
         for name, (text, counts) in enumerate(files.values(), 1):
             records += [f"source {name} {zlib.adler32(text)}", *(f"line {name} {n} {c}" for n, c in counts.items())]
         self.write(f"phase.{rank}.prof", "\n".join(["libphase-profile 1", *records, "end\n"]))
@@ -51,7 +52,8 @@ class Counts(SamplingCase):
         self.store({"one/util.f90": (SOURCE, {1: 11}), "two/util.f90": (b"y = 2\n", {1: 22})})
         self.assertRegex(self.phase("annotate", "two/util.f90").stdout, r"22 +1  y = 2")
         self.assertIn("give more of its path", self.phase("annotate", "util.f90", status=2).stderr)
-        self.assertIn("no samples or counts in three/util.f90", self.phase("annotate", "three/util.f90", status=2).stderr)
+        self.assertIn("no samples or counts in three/util.f90",
+                      self.phase("annotate", "three/util.f90", status=2).stderr)
 
     def test_a_file_is_found_by_the_end_of_its_path(self):
         self.write("src/deep/a.f90", SOURCE)

@@ -35,7 +35,8 @@ class CpuTime(SamplingCase):
 
     def test_a_purge_starts_again(self):
         self.execute(self.spinner("""#include <phase.h>
-            int main(void) { phase_start("A"); SPIN(0.1); phase_purge(); usleep(100000); phase_stop("A"); }"""), env=BOTH)
+            int main(void) { phase_start("A"); SPIN(0.1); phase_purge(); usleep(100000); phase_stop("A"); }
+            """), env=BOTH)
         self.assertLess(self.profile().node("A").cpu_ns, 0.03e9)
 
     def test_an_unknown_metric_is_named_once_and_dropped(self):

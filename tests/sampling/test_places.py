@@ -23,10 +23,11 @@ class Libraries(SamplingCase):  # ctest: plain
                 dlclose(library);
             }
             int main(void) { work(); use("./libfirst.so"); use("./liblater.so"); }""", flags=[linked], link=False))
-        lines, flat = self.hot_lines(), self.phase("report", "--view", "flat").stdout
+        lines = self.hot_lines()
+        routines = section(self.phase("report", "--view", "flat").stdout, "Sampled time by routine")
         for name in "linked", "first", "later":
             self.assertAlmostEqual(share(lines, f"/* of {name} */"), 33, delta=8)
-            self.assertAlmostEqual(share(section(flat, "Sampled time by routine"), f"work in lib{name}.so"), 33, delta=8)
+            self.assertAlmostEqual(share(routines, f"work in lib{name}.so"), 33, delta=8)
 
     def test_time_in_system_libraries_is_shown_under_them(self):
         self.phase("run", "--sample", self.spinner("""#include <math.h>

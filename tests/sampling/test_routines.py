@@ -1,7 +1,7 @@
 """Routine timers from -finstrument-functions."""
 import re
 
-from support import native
+from support import build, native
 from support.case import Case
 
 INSTRUMENT = "-finstrument-functions"
@@ -38,8 +38,12 @@ class FortranRoutines(Case):  # ctest: gfortran
             end subroutine
             """)
         self.assertEqual(profile.violations, [])
-        self.assertEqual(profile.flat_calls(), {"demo": 1, "create_start": 1, "Create": 1, "fill": 2, "create_finish": 1})
+        self.assertEqual(profile.flat_calls(),
+                         {"demo": 1, "create_start": 1, "Create": 1, "fill": 2, "create_finish": 1})
         self.assertEqual([profile.calls()[path] for path in ("demo > Create > fill", "demo > fill")], [1, 1])
+        self.phase("fc", build.FC, *build.SANITIZE, "program.f90")
+        self.assertEqual(self.execute("./a.out").stderr, "")
+        self.assertEqual(sorted(self.profile().flat_calls().values()), [1, 1, 1, 1, 2])
 
     def test_stop_deep_inside(self):
         profile = self.run_program("program demo\ncall quit\nend\nsubroutine quit\nstop 4\nend\n", status=4)

@@ -38,7 +38,9 @@ class Phases(SamplingCase):
     def test_a_long_series_is_one_phase(self):
         self.execute(self.spinner("""#include <phase.h>
             int main(void) {
-                for (int i = 0; i < 30; i++) { phase_start_numbered("Step", i); SPIN(0.01); phase_stop_numbered("Step", i); }
+                for (int i = 0; i < 30; i++) {
+                    phase_start_numbered("Step", i); SPIN(0.01); phase_stop_numbered("Step", i);
+                }
             }"""), env=SAMPLED)
         self.assertEqual(self.lines().count("\nIn Step"), 1)
 
@@ -119,7 +121,9 @@ class Threads(SamplingCase):
                 return count;
             }
             int main(void) {
-                for (int i = 0; i < 20; i++) { pthread_t t; pthread_create(&t, NULL, work, NULL); pthread_join(t, NULL); }
+                for (int i = 0; i < 20; i++) {
+                    pthread_t t; pthread_create(&t, NULL, work, NULL); pthread_join(t, NULL);
+                }
                 for (int i = 0; i < 1000 && timers() > 3; i++) usleep(10000);
                 int running = timers();
                 phase_finish();
@@ -137,7 +141,9 @@ class Threads(SamplingCase):
                 SPIN(0.3);
                 return unused;
             }
-            int main(void) { pthread_t t; pthread_create(&t, NULL, deaf, NULL); pthread_join(t, NULL); SPIN(0.1); phase_save(); }
+            int main(void) {
+                pthread_t t; pthread_create(&t, NULL, deaf, NULL); pthread_join(t, NULL); SPIN(0.1); phase_save();
+            }
             """), env=SAMPLED)
         self.assertGreater(self.sampling().unsampled_ns, 0.25e9)
         self.assertRegex(self.lines(), r"Another \d+ ms of CPU time was not sampled")
@@ -194,7 +200,8 @@ class Harmless(SamplingCase):
 
     def test_a_program_that_takes_the_signal_is_left_alone(self):
         self.execute(self.spinner("""#include <phase.h>
-            int main(void) { signal(SIGRTMAX - 3, SIG_IGN); SPIN(0.1); usleep(500000); phase_finish(); }"""), env=SAMPLED)
+            int main(void) { signal(SIGRTMAX - 3, SIG_IGN); SPIN(0.1); usleep(500000); phase_finish(); }
+            """), env=SAMPLED)
         self.assertIn("sampling ended early", self.lines())
 
 
