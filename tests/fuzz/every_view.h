@@ -6,6 +6,7 @@
 #include "report/summary.h"
 #include "report/view.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 enum { MOST_FILES = 3 };
@@ -46,12 +47,46 @@ static void print_in_view(const struct view *view, const struct profile *ranks, 
     run_free(&run);
 }
 
-static void print_in_every_view(const struct profile *ranks, size_t count) {
-    FOR_EACH_REGISTERED (view, view)
-        if (count > 0)
-            print_in_view(*view, ranks, count);
+/* One view for each input lets several times as many inputs through. */
+static void print_in_some_view(const struct profile *ranks, size_t count, size_t choice) {
+    const size_t views = (size_t)(__stop_libphase_view - __start_libphase_view);
+    if (count > 0)
+        print_in_view(__start_libphase_view[choice % views], ranks, count);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+
+/* Most changes of bytes only break the syntax, so every other change swaps a whole number for an awkward one.
+ */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+    static const char *const numbers[] = {"0",
+                                          "1",
+                                          "2",
+                                          "3",
+                                          "7",
+                                          "64",
+                                          "-",
+                                          "-1",
+                                          "1e308",
+                                          "1e-320",
+                                          "4294967295",
+                                          "999999999999999",
+                                          "9223372036854775808",
+                                          "18446744073709551615"};
+    size_t start = size > 0 ? seed / 2 % size : 0;
+    while (start < size && !(start > 0 && data[start - 1] == ' ' && isdigit(data[start])))
+        start++;
+    size_t end = start;
+    while (end < size && !isspace(data[end]))
+        end++;
+    const struct text number = text_of(numbers[(seed >> 16) % COUNT_OF(numbers)]);
+    if (seed % 2 || start == end || size + number.length > max_size)
+        return LLVMFuzzerMutate(data, size, max_size);
+    memmove(data + start + number.length, data + end, size - end);
+    memcpy(data + start, number.start, number.length);
+    return size - (end - start) + number.length;
+}
 
 #endif

@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         hide_paths(&ranks[count]);
         ranks[count++].process.rank = (uint32_t)i;
     }
-    print_in_every_view(ranks, count);
+    print_in_some_view(ranks, count, size);
     free_input(&input);
     return 0;
 }

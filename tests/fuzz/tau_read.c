@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         is_good = tau_read_thread(reader, input.files[i], i % 2, &ranks[i / 2], &error);
         ranks[i / 2].process.rank = i / 2;
     }
-    print_in_every_view(ranks, is_good ? (input.count + 1) / 2 : 0);
+    print_in_some_view(ranks, is_good ? (input.count + 1) / 2 : 0, size);
     tau_reader_free(reader);
     print_as_pprof(&input, &(struct pprof_options){.order = size % (PPROF_BY_DEVIATION + 1),
                                                    .most_rows = 5,

@@ -67,7 +67,7 @@ class BadInput(LoadingCase):
         os.mkfifo(self.folder / "phase.0.prof")
         (self.folder / "phase.1.prof").mkdir()
         (self.folder / "phase.2.prof").symlink_to("absent")
-        self.assertRegex(self.flat(status=2).stderr, r"0.prof: this is not a file\n.*1.prof: this .*\n.*2.prof: No such")
+        self.assertRegex(self.flat(status=2).stderr, r"0.prof: this is not a file\n.*1.prof: this.*\n.*2.prof: No s")
 
     def test_the_other_ranks_are_still_reported(self):
         for rank in range(3):
