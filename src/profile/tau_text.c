@@ -33,8 +33,21 @@ static bool mimics_escape(struct text rest) {
     return rest.start[0] == '\\' && rest.length > 1 && memchr("x>].", rest.start[1], 4);
 }
 
+/* True for most names. The loop has no exit, so that it runs without branches. */
+static bool is_harmless(struct text name) {
+    static const bool needs_a_look[128] = {['\\'] = true, ['>'] = true, ['}'] = true, [0x7f] = true};
+    bool is_suspect = name.length > 0 && name.start[0] == TAU_ROOT_NAME[0];
+    for (size_t at = 0; at < name.length; at++)
+        is_suspect |= ((int8_t)name.start[at] < ' ') | needs_a_look[name.start[at] & 0x7f];
+    return !is_suspect;
+}
+
 /* Gives the bytes written, at most `limit`. A name that is cut ends in a checksum of the whole. */
 static size_t put_safe_name(struct output *output, struct text name, size_t limit) {
+    if (name.length + LONGEST_ESCAPE + CUT_MARK_LENGTH <= limit && is_harmless(name)) {
+        put_bytes(output, name.start, name.length);
+        return name.length;
+    }
     bool in_location = false;
     size_t written = 0;
     for (size_t at = 0; at < name.length;) {
@@ -108,42 +121,65 @@ bool tau_put_event_name(struct output *output, struct tau_rows *rows, const stru
     return true;
 }
 
+/* Readers find the end of the name by counting quotes from the end of the line. */
+static void put_group_names(struct output *output, struct text groups) {
+    char safe[GROUP_LIMIT];
+    const size_t length = MIN(groups.length, sizeof safe);
+    for (size_t i = 0; i < length; i++) {
+        const char character = groups.start[i];
+        safe[i] = (char)(character == '"' || character < ' ' || character > '~' ? '_' : character);
+    }
+    put_bytes(output, safe, length);
+}
+
+static struct text first_group(struct text groups) {
+    const char *bar = memchr(groups.start, '|', groups.length);
+    return bar ? text_trim((struct text){groups.start, (size_t)(bar - groups.start)}, " ") : groups;
+}
+
 void tau_put_groups(struct output *output, const struct tau_rows *rows, const struct tau_row *row) {
     const struct profile_node *node = &rows->profile->nodes.items[row->node];
-    struct text groups =
+    const struct text groups =
         node->parent == NONE ? text_of("TAU_UTILITY") : profile_text(rows->profile, node->group);
     const bool is_phase = row->is_phase && rows->layout.paths == TAU_PATHS_PHASE;
-    if (row->is_throttled && !row->is_path)
-        groups = text_of("TAU_DISABLE");
     if (row->is_path) {
         put_string(output, "TAU_CALLPATH|");
-        groups =
-            groups.length == 0 && is_phase ? text_of("TAU_PHASE") : text_trim(text_split(&groups, "|"), " ");
+        put_group_names(output, groups.length == 0 && is_phase ? text_of("TAU_PHASE") : first_group(groups));
+        return;
     }
-    /* Readers find the end of the name by counting quotes from the end of the line. */
-    for (size_t i = 0; i < MIN(groups.length, GROUP_LIMIT); i++) {
-        const char character = groups.start[i];
-        put_char(output, (char)(character == '"' || character < ' ' || character > '~' ? '_' : character));
-    }
-    if (is_phase && !row->is_path)
+    put_group_names(output, row->is_throttled ? text_of("TAU_DISABLE") : groups);
+    if (is_phase)
         put_string(output, "|TAU_PHASE");
 }
 
-static void put_microseconds(struct output *output, uint64_t ns) {
-    put_char(output, ' ');
-    put_unsigned(output, ns / 1000);
-    if (ns % 1000 != 0)
-        put_char(output, '.');
-    for (uint64_t rest = ns % 1000; rest != 0; rest = rest % 100 * 10)
-        put_char(output, (char)('0' + rest / 100));
+/* These two write backwards from `end`, and give the start. */
+static char *prepend_count(char *end, uint64_t count) {
+    do
+        *--end = (char)('0' + count % 10);
+    while ((count /= 10) > 0);
+    return end;
+}
+
+static char *prepend_microseconds(char *end, uint64_t ns) {
+    uint32_t fraction = (uint32_t)(ns % 1000) + 1000; /* the 1 keeps leading zeros, and becomes the point */
+    while (fraction % 10 == 0)
+        fraction /= 10;
+    if (fraction > 1) {
+        end = prepend_count(end, fraction);
+        *end = '.';
+    }
+    end = prepend_count(end, ns / 1000);
+    *--end = ' ';
+    return end;
 }
 
 void tau_put_row_figures(struct output *output, const struct tau_row *row) {
-    put_unsigned(output, row->calls);
-    put_char(output, ' ');
-    put_unsigned(output, row->child_calls);
-    put_microseconds(output, row->self_ns);
-    put_microseconds(output, row->total_ns);
+    char figures[4 * sizeof "18446744073709551.615"], *const end = figures + sizeof figures;
+    char *start = prepend_count(prepend_microseconds(prepend_microseconds(end, row->total_ns), row->self_ns),
+                                row->child_calls);
+    *--start = ' ';
+    start = prepend_count(start, row->calls);
+    put_bytes(output, start, (size_t)(end - start));
 }
 
 void tau_put_event_figures(struct output *output, const struct tau_event_row *row) {
