@@ -150,8 +150,9 @@ class BadArguments(MisuseCase):
             integer :: err
             call tau_static_phase_start('a')
             call tau_static_phase_stop('a', err, error, *999)
-            stop
+            goto 10
             999 error stop 'took the alternate return'
+            10 continue
             end
             """, {"a": 1}, "bad name: .*extra or missing arguments", "never stopped: 'a'")
 
