@@ -99,6 +99,14 @@ class WhileRunning(EndingCase):  # ctest: plain
         child.wait(60)
         self.assertEqual((self.profile().calls(), self.profile().violations), (CALLS, []))
 
+    def test_flushing_does_not_keep_a_process_alive(self):
+        self.execute(self.c("""
+            #include <phase.h>
+            #include <pthread.h>
+            int main(void) { phase_start("a"); phase_stop("a"); pthread_exit(NULL); }
+            """, flags=["-pthread"]), env={"PHASE_FLUSH_SECONDS": 0.01}, timeout=60)
+        self.assertEqual(self.profile().ending, "exit")
+
 
 class RandomSignals(EndingCase):  # ctest: plain
     def test_a_signal_inside_the_library_or_malloc_never_hangs(self):

@@ -68,14 +68,8 @@ class Threads(Case):
         self.assertIn("never stopped: 'open'",
                       self.execute(self.threaded('phase_start("open");', "launch(1); join(1);")).stderr)
 
-    def test_flushing_does_not_keep_a_process_alive(self):
-        self.execute(self.threaded("", 'phase_start("a"); phase_stop("a"); pthread_exit(NULL);'),
-                     env={"PHASE_FLUSH_SECONDS": 0.01}, timeout=60)
-        self.assertEqual(self.profile().ending, "exit")
 
-
-# ThreadSanitizer cannot see the barriers inside Debian's OpenMP runtimes.
-class OpenMP(Case):  # ctest: plain
+class OpenMP(Case):
     def run_parallel(self, body, **settings):
         program = self.fortran(f"use libphase\n{body}\ncontains\nsubroutine work()\ncall phase_timer_start('kernel')\n"
                                "call phase_timer_stop('kernel')\nend subroutine\nend\n", flags=["-fopenmp"])
