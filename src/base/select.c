@@ -9,7 +9,7 @@ static const char *const section_names[SELECT_SECTIONS] = {
 };
 
 struct reader {
-    struct selection *selection;
+    struct select_file *selection;
     enum select_section open; /* SELECT_SECTIONS between sections */
     struct select_line line;
 };
@@ -67,7 +67,7 @@ static bool read_line(struct reader *reader) {
     return !(take_prefix(&text, "BEGIN_") || take_prefix(&text, "END_")) || refuse(reader, "unknown keyword");
 }
 
-bool select_parse(struct selection *selection, const char *path, struct text text) {
+bool select_parse(struct select_file *selection, const char *path, struct text text) {
     selection->path = path;
     if (memchr(text.start, '\0', text.length)) {
         message("%s:1: not a text file, or in UTF-16; save it as UTF-8", path);
@@ -85,14 +85,14 @@ bool select_parse(struct selection *selection, const char *path, struct text tex
     return true;
 }
 
-bool select_read(struct selection *selection, const char *path) {
+bool select_read(struct select_file *selection, const char *path) {
     const int error = whole_file_read(&selection->file, path, MAX_FILE_BYTES);
     if (error != 0)
         message("cannot read the select file %s: %s", path, error_text(error));
     return error == 0 && select_parse(selection, path, whole_file_text(&selection->file));
 }
 
-void select_free(struct selection *selection) {
+void select_free(struct select_file *selection) {
     for (size_t i = 0; i < SELECT_SECTIONS; i++)
         VEC_FREE(selection->sections[i]);
     whole_file_free(&selection->file);
@@ -132,7 +132,7 @@ bool select_file_matches(struct text pattern, struct text path) {
     return matches(pattern, path, '*', false);
 }
 
-static bool is_listed(const struct selection *selection, enum select_section section,
+static bool is_listed(const struct select_file *selection, enum select_section section,
                       const struct text *names, size_t count) {
     bool (*const match)(struct text, struct text) =
         section <= SELECT_INCLUDE ? select_routine_matches : select_file_matches;
@@ -143,19 +143,19 @@ static bool is_listed(const struct selection *selection, enum select_section sec
     return false;
 }
 
-bool select_admits_routine(const struct selection *selection, const struct text *names, size_t count) {
+bool select_admits_routine(const struct select_file *selection, const struct text *names, size_t count) {
     return !is_listed(selection, SELECT_EXCLUDE, names, count) &&
            (selection->sections[SELECT_INCLUDE].count == 0 ||
             is_listed(selection, SELECT_INCLUDE, names, count));
 }
 
-bool select_admits_file(const struct selection *selection, const struct text *paths, size_t count) {
+bool select_admits_file(const struct select_file *selection, const struct text *paths, size_t count) {
     return !is_listed(selection, SELECT_FILE_EXCLUDE, paths, count) &&
            (selection->sections[SELECT_FILE_INCLUDE].count == 0 ||
             is_listed(selection, SELECT_FILE_INCLUDE, paths, count));
 }
 
-bool select_admits_region(const struct selection *selection, struct text name, struct text path) {
+bool select_admits_region(const struct select_file *selection, struct text name, struct text path) {
     const char *place = memmem(name.start, name.length, "[{", 2);
     struct text rest = name;
     struct text names[] = {name, text_trim(text_split(&rest, "["), " "), {"", 0}};

@@ -20,7 +20,7 @@ struct select_line {
 };
 
 /* A zeroed one admits everything. Any number of threads may match against it. */
-struct selection {
+struct select_file {
     const char *path;
     struct whole_file file;
     VEC(struct select_line) sections[SELECT_SECTIONS];
@@ -28,9 +28,9 @@ struct selection {
 
 /* Both give false after a message with file and line. `path` and `text` must outlive the selection, which
  * must be freed either way. */
-bool select_read(struct selection *selection, const char *path);
-bool select_parse(struct selection *selection, const char *path, struct text text);
-void select_free(struct selection *selection);
+bool select_read(struct select_file *selection, const char *path);
+bool select_parse(struct select_file *selection, const char *path, struct text text);
+void select_free(struct select_file *selection);
 
 /* A routine pattern has the wildcards # and ?, and ignores case. A file pattern has * and ?. A pattern
  * without a slash sees only what follows the name's last slash. */
@@ -38,11 +38,11 @@ bool select_routine_matches(struct text pattern, struct text name);
 bool select_file_matches(struct text pattern, struct text path);
 
 /* One routine or file may go by several names; a pattern needs to match only one of them. */
-bool select_admits_routine(const struct selection *selection, const struct text *names, size_t count);
-bool select_admits_file(const struct selection *selection, const struct text *paths, size_t count);
+bool select_admits_routine(const struct select_file *selection, const struct text *names, size_t count);
+bool select_admits_file(const struct select_file *selection, const struct text *paths, size_t count);
 
 /* Takes a region's whole name apart: "NAME[3]", "Loop: NAME [{file} {1,1}-{9,3}]" and the like. `path` is
  * that of its source file, or empty if only the name can tell. */
-bool select_admits_region(const struct selection *selection, struct text name, struct text path);
+bool select_admits_region(const struct select_file *selection, struct text name, struct text path);
 
 #endif

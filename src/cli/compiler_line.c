@@ -44,6 +44,8 @@ static void read_form(struct source_options *source, struct text option) {
     else if (is_any(option, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -fopenacc") ||
              take_any(&option, "-fopenmp= -mp= -qsmp"))
         source->lacks_openmp = false;
+    else if (is_any(option, "-fd-lines-as-code -d-lines -Mdlines"))
+        source->has_debug_lines = true;
     else if (is_any(option, "-fno-openmp"))
         source->lacks_openmp = true;
 }

@@ -1,12 +1,12 @@
-/* The rule for make that a compiler writes under -MD. */
+/* The rule for make that gfortran writes under -MD. */
 #ifndef CLI_DEPENDENCY_FILE_H
 #define CLI_DEPENDENCY_FILE_H
 
-#include "instrument/source.h"
+#include "cli/compiler_line.h"
 
-/* Puts the files that `source` came from in the place of the one that the compiler has `listed` for it. False
- * after a message. */
-bool dependency_file_correct(const char *path, const char *listed, const struct source *source,
-                             bool adds_phony_targets);
+/* Adds what gfortran leaves out when its input is preprocessed: the targets that the line names, and the
+ * files that `source` was put together from. False after a message. */
+bool dependency_file_complete(const char *path, const struct compiler_line *line,
+                              const struct source *source);
 
 #endif

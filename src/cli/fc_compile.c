@@ -123,7 +123,7 @@ static int compile_copy(const struct job *job, const struct rewrite *rewrite, co
         VEC_PUSH(arguments.words, "-I");
         VEC_PUSH(arguments.words, *folder ? folder : ".");
     }
-    add_words(&arguments, build, WORD_GENERAL | WORD_DEPENDENCIES);
+    add_words(&arguments, build, WORD_GENERAL | (is_gnu ? WORD_DEPENDENCIES : 0U));
     if (is_gnu)
         add_gnu_words(job, rewrite, &arguments);
     if (build->family == FAMILY_FLANG && job->needs_cpp && rewrite->edits.program->source.dialect.is_fixed)
@@ -144,26 +144,26 @@ static bool write_copy(struct rewrite *rewrite, const char *copy) {
 static int compile_rewritten(const struct job *job, struct rewrite *rewrite) {
     struct build *build = job->build;
     const struct source *source = &rewrite->edits.program->source;
+    const char *log = build_text(build, "%s/log", job->folder);
     const char *copy =
         build_text(build, "%s/%.*s.%s", job->folder, TEXT_ARGUMENTS(stem_of(basename(job->source->text))),
                    source->dialect.is_fixed ? "f" : "f90");
     if (!write_copy(rewrite, copy))
         return STATUS_BAD_INPUT;
+    /* Another compiler's dependency file comes from a run on the original, whose object is then replaced. */
+    if (build->line.writes_dependencies && build->family != FAMILY_GNU)
+        run_on_original(job, NULL, log);
     const int status = compile_copy(job, rewrite, copy);
-    if (status == 0 && build->line.writes_dependencies) {
+    if (status == 0 && build->line.writes_dependencies && build->family == FAMILY_GNU) {
         const char *path = build->line.dependency_file
                                ? build->line.dependency_file
                                : build_text(build, "%.*s.d", TEXT_ARGUMENTS(stem_of(job->object)));
-        const char *listed =
-            build->family == FAMILY_GNU ? source->origins.items[source->main_origin].path : copy;
-        if (access(path, F_OK) == 0 &&
-            !dependency_file_correct(path, listed, source, build->line.wants_phony_targets))
-            return STATUS_BAD_INPUT;
+        return dependency_file_complete(path, &build->line, source) ? STATUS_FINE : STATUS_BAD_INPUT;
     }
     /* A build that works without us must not fail with us, unless the select file's own code may be at fault.
      */
     if (status == 0 || status >= FIRST_FAILURE_TO_RUN || rewrite->has_users_code ||
-        run_on_original(job, NULL, build_text(build, "%s/log", job->folder)) != 0)
+        run_on_original(job, NULL, log) != 0)
         return status;
     message("%s: NOT INSTRUMENTED: the errors above come only with instrumentation, so the file was compiled "
             "as it is",

@@ -56,6 +56,7 @@ bool scan_source_file(struct program *program, struct whole_file *file, const ch
                  : is_fixed ? USUAL_FIXED_WIDTH
                             : USUAL_FREE_WIDTH,
         .has_openmp = !options->lacks_openmp,
+        .has_debug_lines = options->has_debug_lines,
         .follows_includes = true,
         .include_folders = options->include_folders.items,
         .include_folder_count = options->include_folders.count,

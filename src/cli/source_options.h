@@ -11,6 +11,7 @@ struct source_options {
     enum source_form form;
     uint32_t fixed_width, free_width; /* 0 for the usual ones */
     bool lacks_openmp;
+    bool has_debug_lines;
     VEC(const char *) include_folders;
 };
 

@@ -69,6 +69,18 @@ static bool is_repeatable(const struct routine *routine, const struct statement 
     return true;
 }
 
+/* gfortran 12 crashes on the LOC or SIZEOF of some. */
+static bool is_in_derived_coarray(const struct routine *routine, const struct statement *statement,
+                                  struct text designator) {
+    for (struct name_use use; take_next_name(&designator, &use);) {
+        const struct symbol *symbol = symbol_find(
+            routine->program, use.is_component ? SCOPE_OF_COMPONENTS : statement->scope, use.name);
+        if (symbol && (symbol->flags & SYMBOL_DERIVED_COARRAY))
+            return true;
+    }
+    return false;
+}
+
 static bool is_surely_allocatable(const struct routine *routine, const struct statement *statement,
                                   const struct object *object) {
     struct name_use use, last = {text_of("")};
@@ -165,6 +177,10 @@ static void record_statement(struct routine *routine, uint32_t index) {
             note(routine, index,
                  code_of(routine->edits, "left alone: the variable %.*s, which may not be safe to name twice",
                          TEXT_ARGUMENTS(item)));
+        else if (is_in_derived_coarray(routine, statement, object.text))
+            note(routine, index,
+                 code_of(routine->edits, "left alone: the variable %s, of a coarray of derived type",
+                         object.spelling));
         else if (!is_allocation)
             record_deallocation(routine, index, &object);
         else
@@ -178,7 +194,8 @@ static void record_statement(struct routine *routine, uint32_t index) {
 
 static void release(struct routine *routine, uint32_t index, struct text text) {
     const struct object object = object_of(routine, text);
-    if (object.hides_intrinsics)
+    if (object.hides_intrinsics ||
+        is_in_derived_coarray(routine, statement_at(routine->program, index), text))
         return;
     routine->calls |= CALLS_RELEASING;
     insert_before_action(

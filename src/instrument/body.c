@@ -4,10 +4,13 @@
 
 #define NEEDS_CPP "; 'phase fc' preprocesses it first"
 
-/* "f(x) = ..." defines a function unless f is an array, which a module or an unread file may hide. */
-static bool may_define_function(const struct program *program, const struct statement *statement) {
+/* "f(x) = ..." defines a function unless f is an array, which a module or an unread file may hide. "parameter
+ * pi = 3" is an old way to define a constant. */
+static bool may_be_definition(const struct program *program, const struct statement *statement) {
     struct text rest = statement->text, arguments;
     const struct text name = take_name(&rest);
+    if (statement->kind == STATEMENT_ASSIGNMENT && starts_with(name, "parameter") && first_of(rest) == '=')
+        return !symbol_find(program, statement->scope, name);
     if (statement->kind != STATEMENT_ASSIGNMENT || statement->is_guarded || !take_group(&rest, &arguments) ||
         first_of(rest) != '=' || !are_names(arguments))
         return false;
@@ -25,7 +28,7 @@ static bool may_define_function(const struct program *program, const struct stat
 static bool is_surely_executable(const struct program *program, const struct statement *statement) {
     if (statement->kind == STATEMENT_PRAGMA)
         return !is_declarative_pragma(statement->text);
-    return is_executed(statement) && !may_define_function(program, statement);
+    return is_executed(statement) && !may_be_definition(program, statement);
 }
 
 static uint32_t after_last_declaration(const struct program *program, const struct unit *unit) {

@@ -27,8 +27,8 @@ static bool is_threaded(const struct routine *routine) {
 const char *counters_fetch(struct routine *routine) {
     const uint64_t id = routine->rewrite->id;
     return code_of(routine->edits,
-                   "call phase_auto_point(phase_auto_counters(%" PRIu64
-                   "_phase_auto_long, phase_auto_%" PRIx64 "), phase_auto_my)%s",
+                   "call c_f_pointer(phase_auto_counters(%" PRIu64 "_c_int_least64_t, phase_auto_%" PRIx64
+                   "), phase_auto_my)%s",
                    id, id, is_threaded(routine) ? "\nphase_auto_ready = .true." : "");
 }
 
@@ -40,7 +40,7 @@ static const char *begin_block(struct counting *counting) {
                             : "";
     counting->may_be_new_thread = false;
     counting->counter = ++routine->rewrite->counter_count;
-    return code_of(routine->edits, "%sphase_auto_my%%n(%u) = phase_auto_my%%n(%u) + 1", fetch,
+    return code_of(routine->edits, "%sphase_auto_my%%phase_n(%u) = phase_auto_my%%phase_n(%u) + 1", fetch,
                    counting->counter, counting->counter);
 }
 
@@ -126,31 +126,31 @@ void plan_counters(struct routine *routine) {
     routine->calls |= routine->rewrite->counter_count > before ? CALLS_COUNTERS : 0U;
 }
 
+/* The USE renames nothing, since that would hide the name from the routine's own USE of the module. */
 void declare_counters(struct routine *routine) {
     const struct unit *unit = routine->unit;
     insert_at(routine->edits, after_header(routine->program, unit), SLOT_USE,
-              "use, intrinsic :: iso_c_binding, only: phase_auto_point => c_f_pointer, phase_auto_long => "
-              "c_int64_t");
+              "use, intrinsic :: iso_c_binding, only: c_f_pointer, c_int_least64_t");
     const char *threads = code_of(
         routine->edits,
         "\nlogical :: phase_auto_ready = .false.\n%s!$omp threadprivate(phase_auto_my, phase_auto_ready)",
         routine->program->scopes.items[unit->scope].saves_all ? "" : "save phase_auto_my\n");
-    insert_at(routine->edits, unit->declarations_end, SLOT_DECLARATIONS,
-              code_of(routine->edits,
-                      "interface\n"
-                      "subroutine phase_auto_%" PRIx64 "() bind(c)\n"
-                      "end subroutine\n"
-                      "function phase_auto_counters(id, describe) bind(c)\n"
-                      "use, intrinsic :: iso_c_binding, only: c_int64_t, c_ptr\n"
-                      "integer(c_int64_t), value :: id\n"
-                      "interface\nsubroutine describe() bind(c)\nend subroutine\nend interface\n"
-                      "type(c_ptr) :: phase_auto_counters\n"
-                      "end function\n"
-                      "end interface\n"
-                      "type, bind(c) :: phase_auto_counts\ninteger(phase_auto_long) :: n(%u)\nend type\n"
-                      "type(phase_auto_counts), pointer :: phase_auto_my%s",
-                      routine->rewrite->id, routine->rewrite->counter_count,
-                      is_threaded(routine) ? threads : ""));
+    insert_at(
+        routine->edits, unit->declarations_end, SLOT_DECLARATIONS,
+        code_of(routine->edits,
+                "interface\n"
+                "subroutine phase_auto_%" PRIx64 "() bind(c)\n"
+                "end subroutine\n"
+                "function phase_auto_counters(id, describe) bind(c)\n"
+                "use, intrinsic :: iso_c_binding, only: c_int64_t, c_ptr\n"
+                "integer(c_int64_t), value :: id\n"
+                "interface\nsubroutine describe() bind(c)\nend subroutine\nend interface\n"
+                "type(c_ptr) :: phase_auto_counters\n"
+                "end function\n"
+                "end interface\n"
+                "type, bind(c) :: phase_auto_counts\ninteger(c_int_least64_t) :: phase_n(%u)\nend type\n"
+                "type(phase_auto_counts), pointer :: phase_auto_my%s",
+                routine->rewrite->id, routine->rewrite->counter_count, is_threaded(routine) ? threads : ""));
 }
 
 static void write_origin(FILE *stream, const struct origin *origin) {

@@ -82,7 +82,8 @@ static bool read_fixed_fields(const struct line *line, uint32_t width, struct pa
 
 static struct part read_fixed_line(const struct line *line, const struct dialect *dialect) {
     const char first = ascii_lower(first_of(line_text(line)));
-    const bool is_comment = first == 'c' || first == '*' || first == '!' || first == 'd';
+    const bool is_comment =
+        first == 'c' || first == '*' || first == '!' || (first == 'd' && !dialect->has_debug_lines);
     struct part part = {PART_CODE};
     if (is_comment && read_comment(line, 0).kind == PART_PRAGMA) {
         part = (struct part){PART_PRAGMA, .prefix = 1};
@@ -92,7 +93,7 @@ static struct part read_fixed_line(const struct line *line, const struct dialect
     if (is_comment && !(dialect->has_openmp && line->length > 1 && line->text[1] == '$'))
         return (struct part){PART_NONE};
     part.is_conditional = is_comment;
-    part.prefix = is_comment ? 2 : 0;
+    part.prefix = is_comment ? 2 : first == 'd';
     const bool is_label = read_fixed_fields(line, dialect->width, &part);
     const uint32_t visible = after_blanks(line, part.prefix, part.end);
     if (visible == part.end || (is_comment && !is_label))

@@ -102,6 +102,7 @@ enum symbol_flag {
     SYMBOL_UNSURE = 64,   /* declared under a condition */
     SYMBOL_PURE = 128,
     SYMBOL_ON_DEVICE = 256,
+    SYMBOL_DERIVED_COARRAY = 512,
 };
 
 struct symbol {

@@ -33,7 +33,7 @@ struct rule {
 
 /* A zeroed one asks for a timer in every routine. */
 struct rules {
-    struct selection selection;
+    struct select_file selection;
     VEC(struct rule) all;
     uint32_t loop_levels;
     uint64_t hash;

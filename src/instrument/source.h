@@ -14,8 +14,9 @@ enum { MAX_SOURCE_BYTES = 64 << 20, USUAL_FIXED_WIDTH = 72, USUAL_FREE_WIDTH = 1
 /* How the compiler reads the file. */
 struct dialect {
     bool is_fixed;
-    uint32_t width;  /* the last column that counts */
-    bool has_openmp; /* lines that start with "!$" are code */
+    uint32_t width;       /* the last column that counts */
+    bool has_openmp;      /* lines that start with "!$" are code */
+    bool has_debug_lines; /* in fixed form, lines that start with D are code */
     bool follows_includes;
     const char *const *include_folders; /* searched after the file's own */
     size_t include_folder_count;

@@ -257,6 +257,10 @@ static void place_statement(const struct parser *parser, struct statement *state
     statement->arm = parser->now.arm;
 }
 
+static bool opens_main_program(struct text pragma) {
+    return first_of(pragma) == '$' && !is_declarative_pragma(pragma);
+}
+
 static void read_statement(struct parser *parser, struct statement *statement) {
     struct unit *unit = open_unit(parser);
     place_statement(parser, statement);
@@ -273,7 +277,7 @@ static void read_statement(struct parser *parser, struct statement *statement) {
     } else if (statement->kind == STATEMENT_INCLUDE) {
         if (unit)
             parser->program->scopes.items[parser->now.scope].has_unread_include = true;
-    } else if (statement->kind != STATEMENT_PRAGMA) {
+    } else if (statement->kind != STATEMENT_PRAGMA || (!unit && opens_main_program(statement->text))) {
         const bool is_read = (!unit || unit->body_end != NOWHERE) && expect_header(parser, statement);
         place_statement(parser, statement);
         if (!is_read)

@@ -5,7 +5,7 @@
 #include "runtime/feature.h"
 #include "runtime/settings.h"
 
-static struct selection selection;
+static struct select_file selection;
 static THREAD_LOCAL struct text defining_path;
 
 static bool is_barred(const struct name *region) {
