@@ -51,6 +51,13 @@ static void tell_notes(const struct run *run) {
         message("note: %lu %s", run->notes.items[i].count, run_text(run, run->notes.items[i].text).start);
 }
 
+static void tell_if_nothing_matches(const struct run *run, const struct view_options *options) {
+    for (size_t i = 0; i < run->nodes.count; i++)
+        if (name_matches(options, run_text(run, run->nodes.items[i].name).start))
+            return;
+    message("no region matches '%s'", options->match);
+}
+
 static int write_export(struct output *output, const void *context) {
     const struct request *request = context;
     const struct export_format *format = request->format;
@@ -63,6 +70,7 @@ static int write_export(struct output *output, const void *context) {
     *request->result = run_load(&run, &source);
     if (*request->result != LOAD_FAILED) {
         tell_notes(&run);
+        tell_if_nothing_matches(&run, &request->options);
         format->finish(&visitor.job, &run);
     }
     run_free(&run);

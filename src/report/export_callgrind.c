@@ -79,7 +79,7 @@ static void gather_samples(struct writer *writer, const struct run *run) {
 /* As in `phase report`, costs are means over the ranks. */
 static void put_costs(const struct writer *writer, uint64_t ns, uint64_t sampled_ns) {
     put_format(writer->output, " %lu", ns / writer->outline.run.ranks);
-    if (sampled_ns > 0)
+    if (writer->sampled.count > 0)
         put_format(writer->output, " %lu", sampled_ns / writer->outline.run.ranks);
     put_char(writer->output, '\n');
 }

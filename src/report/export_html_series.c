@@ -3,7 +3,7 @@
 
 #include "report/series.h"
 
-enum { FEWEST_MEMBERS = 3, MOST_SERIES = 24, MOST_POINTS = 400, EXPLAINED_OUTLIERS = 20 };
+enum { FEWEST_MEMBERS = 3, MOST_SERIES = 24, MOST_POINTS = 300, EXPLAINED_OUTLIERS = 20 };
 
 static uint32_t cause_of(const struct series *series, size_t point) {
     for (size_t i = 0; i < series->outliers.count; i++)

@@ -4,7 +4,7 @@
 #include "report/call_graph.h"
 #include "report/marks.h"
 
-enum { MOST_NODES = 4000, MOST_BY_SELF_TIME = 1500, MOST_EDGES = 8000, PATH_NAMES = 6, WORDS_SIZE = 1024 };
+enum { MOST_NODES = 3000, MOST_BY_SELF_TIME = 1000, MOST_EDGES = 6000, PATH_NAMES = 6, WORDS_SIZE = 1024 };
 
 /* The children of a node that the page has no room for. */
 struct rest {

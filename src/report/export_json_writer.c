@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { PAGE_TEXT_BYTES = 200, PAGE_DIGITS = 15, ROUND_TRIP_DIGITS = 17 };
+enum { PAGE_TEXT_BYTES = 160, PAGE_DIGITS = 15, ROUND_TRIP_DIGITS = 17 };
 
 static const spelling in_page = {['"'] = "\\\"", ['\\'] = "\\\\", ['<'] = "\\u003c"};
 

@@ -91,6 +91,10 @@ class Destination(ExportCase):
                 self.assertIn(words, done.stderr)
                 self.assertEqual(done.stdout, "")
 
+    def test_an_empty_choice_is_pointed_out(self):
+        done = self.phase("export", "-f", "folded", "--match", "absent", "run")
+        self.assertEqual((done.stdout, done.stderr), ("", "phase: no region matches 'absent'\n"))
+
     def test_a_bad_rank_is_named_and_the_others_are_exported(self):
         self.run_of(solver(), solver(), solver(), folder="run")
         self.write("run/phase.1.prof", "damaged")

@@ -274,7 +274,7 @@ class LargeRuns(PageCase):
         self.show()
         self.assertLess(self.file.stat().st_size, 5_000_000)
         self.assertEqual(self.blocks(), {"<program>": 100, "Needle": 50, "(30,000 more)": 50})
-        self.assertIn("leaves out 26,002 regions", self.page.text("#regions .caption"))
+        self.assertIn("leaves out 27,002 regions", self.page.text("#regions .caption"))
         self.page.click("#tree .more")
         self.assertEqual(len(self.names("#tree")), 400)
 
@@ -287,9 +287,9 @@ class LargeRuns(PageCase):
 
     def test_a_deep_tree_can_be_walked(self):
         region = Region("leaf", 7)
-        for _ in range(3000):
+        for _ in range(2000):
             region = Region("level", 7, [region])
         self.run_of(program(7, region))
         self.show()
         self.page.one("input").send_keys("leaf")
-        self.assertIn("2,902 left", self.page.text("#tree .more"))
+        self.assertIn("1,902 left", self.page.text("#tree .more"))
