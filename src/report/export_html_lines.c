@@ -33,6 +33,7 @@ static void put_routines(struct listing *listing) {
         json_text(&page->json, "name", text_of(sampled_label(&rows.items[i]).text));
         page_time(page, "time", rows.items[i].cpu_ns);
         json_unsigned(&page->json, "count", rows.items[i].count);
+        json_bool(&page->json, "isRough", rows.items[i].count < ENOUGH_SAMPLES);
         json_end_object(&page->json);
     }
     json_end_array(&page->json);

@@ -3,7 +3,7 @@ import json
 import re
 from xml.etree import ElementTree
 
-from export.cases import AWKWARD_NAMES, HOT_LINE, ExportCase, awkward, recursive, solver, threaded
+from export.cases import AWKWARD_NAMES, ExportCase, awkward, recursive, solver, threaded
 from views.profiles import MS, Region, program
 
 
@@ -166,7 +166,7 @@ class SampledGraphs(ConsumersCase):  # ctest: plain
         work_ms = self.profile().node("Work").total_ns / MS
         listing = self.annotated("--auto=yes")
         sampled_ns, = re.findall(r"^ *\S+ +([\d,]+) +for \(int i.*<hot>", listing, re.M)
-        self.assertGreater(int(sampled_ns.replace(",", "")), 300 * MS, f"line {HOT_LINE} of\n{listing}")
+        self.assertGreater(int(sampled_ns.replace(",", "")), 300 * MS, listing)
         self.assertEqual(self.costs("--show=Time")["Work"], work_ms)
         frames = dict(self.frames())
         self.assertEqual(frames["Work"], work_ms)

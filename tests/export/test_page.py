@@ -282,7 +282,7 @@ class LargeRuns(PageCase):
         self.run_of(*(program(1000, Region("Solve", 900 if rank == 777 else 100)) for rank in range(1100)))
         self.show()
         self.assertIn("900 ms on rank 777", self.page.text("#summary-ranks"))
-        self.assertIn("from rank 776 to rank 783: 900 ms", self.page.text("#ranks .readout"))
+        self.assertIn("rank 776 to rank 783, at most: 900 ms", self.page.text("#ranks .readout"))
         self.assertEqual(len(self.page.all("#ranks .bar")), 138)
 
     def test_a_deep_tree_can_be_walked(self):

@@ -95,7 +95,7 @@ function spreadBars({unit, columns, workers, workersPerColumn}, row) {
       height: y(0) - y(time)});
   };
   const nameOf = ({first, last}) => workersPerColumn === 1 ? workerName(unit, first)
-    : `the slowest from ${workerName(unit, first)} to ${workerName(unit, last)}`;
+    : `${workerName(unit, first)} to ${workerName(unit, last)}, at most`;
   return html('div', {class: region.colour}, html('h3', {}, rowLabel(row)), plot({
     label: `Time of ${name} on each ${unit}`, height: 190,
     stops: spans.map(({first, last}) => (first + last) / 2), first: Math.max(0, cells.indexOf(Math.max(...cells))),
