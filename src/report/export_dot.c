@@ -47,8 +47,9 @@ static double heat_of(const struct drawing *drawing, uint64_t ns) {
 /* From pale yellow through orange to dark red. */
 static void put_colour(struct output *output, double heat) {
     static const double stops[][3] = {{255, 250, 225}, {254, 214, 130}, {247, 146, 70}, {165, 25, 35}};
-    const double position = heat * (double)(COUNT_OF(stops) - 1);
-    const size_t below = MIN((size_t)position, COUNT_OF(stops) - 2);
+    const size_t steps = COUNT_OF(stops) - 1;
+    const double position = heat * (double)steps;
+    const size_t below = MIN((size_t)position, steps - 1);
     put_string(output, "\"#");
     for (size_t i = 0; i < 3; i++)
         put_format(output, "%02x",
