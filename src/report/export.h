@@ -3,6 +3,7 @@
 #ifndef REPORT_EXPORT_H
 #define REPORT_EXPORT_H
 
+#include "base/message.h"
 #include "base/registry.h"
 #include "profile/run/run.h"
 #include "report/choice.h"
@@ -26,5 +27,11 @@ struct export_format {
 };
 
 DECLARE_REGISTRY(export_format);
+
+/* Says on stderr why routines or lines are missing, for a format that has no place for it. */
+static inline void tell_hints(const char *const *hints, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        message("%s", hints[i]);
+}
 
 #endif

@@ -187,6 +187,7 @@ static void put_profile(const struct export_job *job, const struct run *run) {
     flat_build(&writer.flat, &writer.outline.run);
     call_graph_build(&writer.graph, &writer.outline.run, &writer.flat);
     sampled_load(&writer.sampled, run);
+    tell_hints(writer.sampled.hints.items, writer.sampled.hints.count);
     VEC_RESIZE(writer.homes, writer.flat.rows.count);
     VEC_RESIZE(writer.is_named, writer.flat.rows.count);
     gather_samples(&writer, run);

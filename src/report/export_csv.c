@@ -62,7 +62,10 @@ static void put_row(struct output *output, const struct csv *csv, const struct p
     put_text_cell(output, profile_text(profile, node->name));
     put_path_cell(output, profile, &csv->sieve, index);
     put_text_cell(output, profile_text(profile, node->group));
-    put_string(output, node->parent == NONE ? ",root" : node->flags & NODE_PHASE ? ",phase" : ",timer");
+    if (node->parent == NONE)
+        put_string(output, index == 0 ? ",root" : ",worker");
+    else
+        put_string(output, node->flags & NODE_PHASE ? ",phase" : ",timer");
     put_figure_cell(output, node->calls, true);
     put_figure_cell(output, node->total_ns, true);
     put_figure_cell(output, place->self_ns, true);

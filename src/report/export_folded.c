@@ -91,6 +91,7 @@ static void put_stacks(const struct export_job *job, const struct run *run) {
     candidate_vec rows = {0};
     sieve_outline(&folder.outline, &sieve, run, &options, true);
     sampled_load(&folder.sampled, run);
+    tell_hints(folder.sampled.hints.items, folder.sampled.hints.count);
     const struct run_node *nodes = folder.outline.run.nodes.items;
     for (uint32_t i = 0; i < sieve.count; i++)
         if (nodes[i].self_ns > 0 && sieve.items[i].is_in_match)

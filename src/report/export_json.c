@@ -37,6 +37,7 @@ static void put_places(struct json *json, const struct run *run, const struct ra
     for (size_t i = 0; i < ranks->places.count; i++)
         places_ask(&places, ranks->places.items[i]);
     places_resolve(&places);
+    tell_hints(places.hints.items, places.hints.count);
     json_array(json, "places");
     for (size_t i = 0; i < ranks->places.count; i++) {
         const struct place place = ranks->places.items[i];

@@ -171,3 +171,5 @@ class SampledGraphs(ConsumersCase):  # ctest: plain
         frames = dict(self.frames())
         self.assertEqual(frames["Work"], work_ms)
         self.assertGreater(frames["burn"], 300)
+        (self.folder / "program").unlink()
+        self.assertIn("program", self.phase("export", "--format", "callgrind").stderr)

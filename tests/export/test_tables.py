@@ -25,6 +25,7 @@ class Csv(ExportCase):
         self.assertEqual(list(frame[frame.path == "Solve > Kernel"].total_ns), [200 * MS, 400 * MS, 900 * MS])
         self.assertEqual(list(frame.groupby(["rank", "thread"]).self_ns.sum()), list(frame[frame.depth == 0].total_ns))
         self.assertEqual([frame[column].dtype.kind for column in ("calls", "total_ns", "recursive")], ["i", "i", "b"])
+        self.assertEqual(list(frame[frame.depth == 0].kind), ["root", "root", "worker", "worker"])
         self.assertTrue(frame.cpu_ns.isna().all())
 
     def test_leaving_out_recursive_rows_counts_time_once(self):
