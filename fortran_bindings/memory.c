@@ -57,24 +57,19 @@ TRACKING_ENTRIES(memory, MEMORY, TRACKING_MEMORY)
 TRACKING_ENTRIES(memory_headroom, MEMORY_HEADROOM, TRACKING_HEADROOM)
 TRACKING_ENTRIES(load, LOAD, TRACKING_LOAD)
 
-/* With a CHARACTER array, the length that arrives is the array's. A NUL then ends the site, with luck. */
-ALWAYS_INLINE struct text passed_site(const char *site, uint32_t length) {
-    return passed(site, length <= MAX_NAME_LENGTH ? (uint32_t)strnlen(site, length) : length);
-}
-
 TAU_ENTRY(alloc, ALLOC, const void *array, const int32_t *line, const int32_t *bytes, const char *site,
           uint32_t length) {
-    return allocations_add_narrow(CALL(array, passed_site(site, length), *line), *bytes);
+    return allocations_add_narrow(CALL(array, passed(site, length), *line), *bytes);
 }
 
 /* What the module libphase_tau makes of TAU_ALLOC with 8-byte integers. */
 TAU_ENTRY(alloc_i8, ALLOC_I8, const void *array, const int64_t *line, const int64_t *bytes, const char *site,
           uint32_t length) {
-    return allocations_add(CALL(array, passed_site(site, length), *line), *bytes);
+    return allocations_add(CALL(array, passed(site, length), *line), *bytes);
 }
 
 TAU_ENTRY(dealloc, DEALLOC, const void *array, const int32_t *line, const char *site, uint32_t length) {
-    return allocations_remove(CALL(array, passed_site(site, length), *line));
+    return allocations_remove(CALL(array, passed(site, length), *line));
 }
 
 /* An absent label is NULL, with any length. */

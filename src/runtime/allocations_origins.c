@@ -9,8 +9,10 @@ enum { MAX_ORIGINS = 2000000, ROOM_AT_ROOTS = 100000, GUESS_BITS = 7 };
 
 /* What a call found last time. A right guess saves hashing the site and two lookups. */
 struct guess {
-    struct origin *origin;
+    const struct node *node;
+    uint64_t kind_and_line;
     const struct name *spelling;
+    struct origin *origin;
 };
 
 struct peak {
@@ -31,7 +33,10 @@ static uint64_t pathless_calls;
 
 static NEVER_INLINE struct origin *find_slowly(struct thread *thread, enum origin_kind kind,
                                                const struct allocation_call *call, size_t slot) {
-    const struct name *spelling = catalog_intern(call->site);
+    /* TAU_ALLOC of a CHARACTER array gets the array's length for the site's, so read no further than a NUL.
+     */
+    const struct name *spelling =
+        catalog_intern((struct text){call->site.start, strnlen(call->site.start, call->site.length)});
     const uint32_t line = (uint32_t)call->line;
     const struct node *node = stack_top(thread);
     const uint64_t line_key = hash_pair(map_key(spelling->id, line), kind);
@@ -45,18 +50,18 @@ static NEVER_INLINE struct origin *find_slowly(struct thread *thread, enum origi
     if (!guesses)
         guesses = arena_alloc(&thread->storage, sizeof *guesses << GUESS_BITS);
     if (guesses && origin)
-        guesses[slot] = (struct guess){origin, spelling};
+        guesses[slot] = (struct guess){node, map_key(kind, line), spelling, origin};
     return origin;
 }
 
 struct origin *origin_find(struct thread *thread, enum origin_kind kind, const struct allocation_call *call) {
     const struct node *node = stack_top(thread);
-    const size_t slot = hash_spread((uintptr_t)call->caller ^ map_key(node->index, (uint32_t)call->line)) >>
-                        (64 - GUESS_BITS);
-    struct origin *origin = LIKELY(guesses) ? guesses[slot].origin : NULL;
-    if (LIKELY(origin && origin->node == node && origin->line == (uint32_t)call->line &&
-               origin->kind == kind && name_is(guesses[slot].spelling, call->site.start, call->site.length)))
-        return origin;
+    const uint64_t kind_and_line = map_key(kind, (uint32_t)call->line);
+    const size_t slot =
+        hash_spread((uintptr_t)call->caller + (uintptr_t)node + kind_and_line) >> (64 - GUESS_BITS);
+    if (LIKELY(guesses && guesses[slot].node == node && guesses[slot].kind_and_line == kind_and_line &&
+               name_is(guesses[slot].spelling, call->site.start, call->site.length)))
+        return guesses[slot].origin;
     return find_slowly(thread, kind, call, slot);
 }
 

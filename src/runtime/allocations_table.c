@@ -54,7 +54,7 @@ static void publish(struct table *table) {
     }
 }
 
-/* Leaves the table at most half full, and lets it fill to five eighths. */
+/* Leaves the table at most three eighths full, and lets it fill to five eighths. */
 static NEVER_INLINE bool rebuild(void) {
     if (frees < retry_at)
         return false;
@@ -63,7 +63,7 @@ static NEVER_INLINE bool rebuild(void) {
     for (size_t i = 0; i < capacity; i++)
         kept += is_worth_keeping(&current->slots[i]);
     uint32_t bits = FIRST_BITS;
-    while (kept > (uint64_t)1 << (bits - 1))
+    while (kept > (uint64_t)3 << (bits - 3))
         bits++;
     struct table *table = kept <= MAX_LIVE_BLOCKS ? pages_map(size_of(bits)) : NULL;
     if (!table) {
@@ -88,7 +88,7 @@ void blocks_prefetch(uintptr_t address) {
     const uintptr_t slot =
         (uintptr_t)LOAD(current) + sizeof(struct table) + home_of(address, bits) * sizeof(struct block);
     __builtin_prefetch((const void *)slot, 1);
-    __builtin_prefetch((const void *)(slot + 64), 1);
+    __builtin_prefetch((const void *)(slot + 2 * sizeof(struct block) - 1), 1);
 }
 
 struct block *blocks_find(uintptr_t address) {

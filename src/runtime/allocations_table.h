@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_LIVE_BLOCKS = 1 << 26, FREES_REMEMBERED = 10000 };
+enum { MAX_LIVE_BLOCKS = 50000000, FREES_REMEMBERED = 10000 };
 
 struct origin;
 

@@ -101,7 +101,7 @@ static void time_blocks(void) {
     for (size_t i = 0; i < BLOCKS; i++)
         track(live[i]);
     shuffle(live, BLOCKS);
-    double scratch = 1e9, scattered = 1e9, batch = 1e9;
+    double scratch = 1e9, scattered = 1e9, batch = 1e9, fresh = 1e9;
     for (int32_t round = 0; round < ROUNDS; round++) {
         double began = now_ns();
         for (size_t i = 0; i < BLOCKS; i++) {
@@ -122,8 +122,14 @@ static void time_blocks(void) {
             untrack(more[i]);
         keep_least(&batch, began, BLOCKS);
     }
+    const double began = now_ns();
+    for (uintptr_t i = 1; i <= ROUNDS * BLOCKS; i++) {
+        track((const void *)(64 * i));
+        untrack((const void *)(64 * i));
+    }
+    keep_least(&fresh, began, ROUNDS * BLOCKS);
     phase_stop("Solve");
-    printf("scratch %f\nscattered %f\nbatch %f\n", scratch, scattered, batch);
+    printf("scratch %f\nscattered %f\nbatch %f\nfresh %f\n", scratch, scattered, batch, fresh);
 }
 
 /* Runs regions of a fixed length for three seconds, and prints the share of that time spent outside them. */

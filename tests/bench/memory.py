@@ -23,6 +23,7 @@ def main():
         show("  a scratch block, again and again", ns["scratch"], 150, "ns")
         show("  live blocks replaced in scattered order", ns["scattered"], 150, "ns")
         show("  a million more, then all of those freed", ns["batch"], 150, "ns")
+        show("  a scratch block at an ever new address", ns["fresh"], 150, "ns")
 
         print("  Run time that automatic sampling adds (about 2% is the aim):")
         for what, region_ns, free_chunks in [("10 us regions", 1e4, 0), ("1 ms regions", 1e6, 0),
