@@ -28,7 +28,7 @@ static void widen(struct widths *widths, const struct block_row *row) {
 }
 
 static size_t figures_width(const struct widths *widths) {
-    return (size_t)(SIZE_COLUMNS + widths->bytes + widths->blocks + 3 * GAP);
+    return (size_t)widths->bytes + (size_t)widths->blocks + SIZE_COLUMNS + 3 * GAP;
 }
 
 /* The longer of the two texts gives way, until the heading of the path still fits. */
