@@ -71,8 +71,9 @@ class Threads(Case):
 
 class OpenMP(Case):
     def run_parallel(self, body, **settings):
-        program = self.fortran(f"use libphase\n{body}\ncontains\nsubroutine work()\ncall phase_timer_start('kernel')\n"
-                               "call phase_timer_stop('kernel')\nend subroutine\nend\n", flags=["-fopenmp"])
+        # The teams share no variable, as ThreadSanitizer cannot see the OpenMP runtime's barriers.
+        program = self.fortran(f"use libphase\n{body}\nend\nsubroutine work()\ncall tau_start('kernel')\n"
+                               "call tau_stop('kernel')\nend\n", flags=["-fopenmp"])
         self.assertEqual(self.execute(program, env=settings).stderr, "")
         return tree_of(self.phase("report", "--min-percent", 0).stdout)
 
