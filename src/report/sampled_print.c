@@ -78,7 +78,7 @@ static struct line_columns fit_columns(const struct sampled_row *rows, size_t co
         columns.position = MAX(columns.position, strlen(position_of(&rows[i]).text));
         columns.routine = MAX(columns.routine, text_of(rows[i].routine).length);
     }
-    if (!isatty(STDOUT_FILENO)) { /* one whole line for each row, for grep */
+    if (!isatty(STDOUT_FILENO) && !getenv("COLUMNS")) { /* one whole line for each row, for grep */
         columns.routine = MIN(columns.routine, terminal_columns());
         columns.source = SIZE_MAX;
         return columns;
@@ -175,7 +175,8 @@ static void print_unsampled(const struct sampled *sampled) {
         return;
     char sentence[300];
     snprintf(sentence, sizeof sentence,
-             "Another %s of CPU time was not sampled and is not in the shares: threads that block signals or "
+             "Another %s of CPU time was not sampled (over all threads) and is not in the shares: threads "
+             "that block signals or "
              "live for a few milliseconds only, and any samples that the notes list as dropped.",
              duration((double)sampled->unsampled_ns).text);
     print_wrapped(text_of(sentence), 0);

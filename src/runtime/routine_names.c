@@ -12,7 +12,7 @@
 
 enum { PATIENCE_MS = 60000, SUFFIX_LENGTH = sizeof SUFFIX - 1 };
 
-enum finding { FOUND_NOTHING, FOUND_GLUE, FOUND_ROUTINE };
+enum finding { FOUND_NOTHING, FOUND_GLUE, FOUND_OPENMP_BODY, FOUND_ROUTINE };
 
 struct names routines_by_address;
 static struct names holders_by_address;
@@ -42,10 +42,11 @@ static enum finding look_up(const void *address, struct routine_name *name) {
         return FOUND_NOTHING;
     struct elf_names *names = names_of(place.module);
     const struct elf_symbol *symbol = names ? elf_symbols_find(&names->symbols, place.address) : NULL;
-    const enum finding finding = !symbol                           ? FOUND_NOTHING
-                                 : elf_name_is_glue(names, symbol) ? FOUND_GLUE
-                                                                   : FOUND_ROUTINE;
-    if (finding == FOUND_ROUTINE)
+    const enum finding finding = !symbol                             ? FOUND_NOTHING
+                                 : elf_name_is_glue(names, symbol)   ? FOUND_GLUE
+                                 : strstr(symbol->name, "._omp_fn.") ? FOUND_OPENMP_BODY
+                                                                     : FOUND_ROUTINE;
+    if (symbol)
         *name = elf_name_of(names, symbol);
     exclusive_end(&lock, &hold);
     return finding;
@@ -97,7 +98,7 @@ static const struct name *learn(const void *routine, const void *site) {
     if (!thread)
         return NULL;
     const struct name *entry =
-        remember(&routines_by_address, routine, define(routine, finding == FOUND_ROUTINE ? name.text : NULL));
+        remember(&routines_by_address, routine, define(routine, finding != FOUND_NOTHING ? name.text : NULL));
     if (is_timed) {
         const int64_t spent = clock_ticks() - before;
         ADD(thread->overhead_ticks, spent);

@@ -23,8 +23,8 @@ ALWAYS_INLINE const struct name *routine_find(const void *routine) {
  * code that called the hook. NULL if the call must be ignored. */
 const struct name *routine_learn(const void *routine, const void *site);
 
-/* A number for the routine whose machine code holds the address, the same for all its clones; 0 if unknown.
- */
+/* A number for the routine whose machine code holds the address, the same for all its clones; 0 if unknown,
+ * and for an OpenMP body, which as a task may run above any frame. */
 uint32_t routine_holding(const void *address);
 
 #endif

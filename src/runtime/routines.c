@@ -43,11 +43,13 @@ static bool runs_in(const struct node *node, uint32_t host) {
 
 /* A longjmp calls no exit hook. It shows when a routine further down the stack calls the next one. */
 static void close_abandoned_frames(struct thread *thread, uint32_t host) {
+    if (host == 0)
+        return;
     size_t abandoned = 0;
     const struct node *node = thread->current;
     for (; node->depth > 0 && !((node->flags & NODE_AUTOMATIC) && runs_in(node, host)); node = node->parent)
         abandoned += (node->flags & NODE_AUTOMATIC) != 0;
-    if (host == 0 || node->depth == 0)
+    if (node->depth == 0)
         return;
     while (abandoned-- > 0) {
         const struct node *top = stack_ordinary_top(thread);

@@ -83,6 +83,28 @@ class FortranNames(Case):  # ctest: plain gfortran
         self.calls("-fopenmp")
         self.assertRegex(self.phase("report", "--min-percent", 0).stdout, r" 100 {8}solver::smooth \(2 threads\)")
 
+    def test_a_task_that_runs_inside_another_routine_does_not_end_it(self):
+        self.execute(self.fortran("""
+            program demo
+              !$omp parallel num_threads(1)
+              !$omp task
+              call work
+              !$omp end task
+              call waiter
+              !$omp end parallel
+            end program
+            subroutine waiter
+              !$omp taskwait
+              call after
+            end subroutine
+            subroutine work
+            end subroutine
+            subroutine after
+            end subroutine
+            """, flags=[INSTRUMENT, "-fopenmp"]))
+        self.assertEqual(set(self.profile().calls()),
+                         {"demo", "demo > waiter", "demo > waiter > work", "demo > waiter > after"})
+
     def test_a_select_file_filters_them(self):
         self.write("select.tau", "BEGIN_EXCLUDE_LIST\nSOLVER::RELAX\n\"#::inner\"\nEND_EXCLUDE_LIST\n")
         self.calls(env={"TAU_SELECT_FILE": "select.tau"})

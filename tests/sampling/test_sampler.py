@@ -31,6 +31,9 @@ class Phases(SamplingCase):
                          rf"kernels.f90:{line_of(kernels, '1 / x')} +kernels::divide +do i = .* 1 / x")
         for heading in "In Smooth", "Outside every phase":
             self.assertIn(f"kernels.f90:{line_of(kernels, 'sqrt')} ", section(report, heading)[0].text)
+        narrow = self.lines(env={"COLUMNS": 80})
+        self.assertLessEqual(max(map(len, narrow.splitlines())), 80)
+        self.assertRegex(narrow, r"kernels::divide\n +do i = .* 1 / x")
         self.assertNotIn("In Solve", self.lines("--match", "smooth"))
         self.assertEqual(share(self.hot_lines("--match", "divide"), "kernels::root"), 0)
         self.assertRegex(self.phase("report").stdout, r"\(unaccounted\): kernels::divide \d+%")
