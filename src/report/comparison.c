@@ -34,7 +34,7 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
         region->is_matched |= outline_node_matches(&outline, row->node, options);
         const struct measured measured = {{(double)row->elapsed_ns / run->ranks,
                                            (double)row->exclusive_ns / run->ranks,
-                                           (double)row->cpu_ns / run->ranks, (double)row->calls}};
+                                           (double)row->elapsed_cpu_ns / run->ranks, (double)row->calls}};
         add_measured(&kept.regions.items[index], &measured);
     }
     VEC_PUSH(comparison->runs, kept);

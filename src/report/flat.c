@@ -29,6 +29,7 @@ static void add_node(struct flat_row *row, const struct run_node *node, bool is_
         row->total_ns += node->total_ns;
         row->cpu_ns += node->cpu_ns;
         row->elapsed_ns += node->elapsed_ns;
+        row->elapsed_cpu_ns += node->elapsed_cpu_ns;
     }
 }
 

@@ -17,6 +17,7 @@ struct flat_row {
     uint64_t self_cpu_ns;
     uint64_t elapsed_ns;
     uint64_t exclusive_ns;
+    uint64_t elapsed_cpu_ns;
     uint64_t shortest_ns;
     uint64_t longest_ns;
 };

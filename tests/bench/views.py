@@ -1,4 +1,5 @@
 """The time that each view takes on very large profiles."""
+from bench.loading import write_run
 from support import build
 from support.bench import Bench, show
 
@@ -27,6 +28,8 @@ def main():
             for view in VIEWS:
                 show_run(f"{words}: {view}", quickest(bench, "report", "--view", view, shape), 2)
             show_run(f"{words}: diff of two such runs", quickest(bench, "diff", shape, shape), 4)
+        ranks = write_run(bench, bench.compile(build.TESTS / "bench" / "programs" / "regions.c"), 10000, 200)
+        show_run("10,000 ranks of 200 regions: ranks", quickest(bench, "report", "--view", "ranks", ranks), 3)
 
 
 if __name__ == "__main__":

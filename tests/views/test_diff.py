@@ -1,7 +1,7 @@
 """phase diff."""
 from support import build
 from support.native import AUTOMATIC
-from views.profiles import Region, ViewCase, columns, program, tables_of
+from views.profiles import HAS_CPU_TIME, Region, ViewCase, columns, program, tables_of
 
 
 class Diff(ViewCase):
@@ -56,6 +56,11 @@ class Diff(ViewCase):
         self.run_of(program(400, Region("Loop", 400)), folder="serial")
         self.run_of(*[[program(100, Region("Loop", 100)), program(100, Region("Loop", 90))]] * 2, folder="parallel")
         self.assertEqual(columns(self.diff("serial", "parallel"), "%", "Calls")[1], ("Loop", "-75.0%", "1 -> 4"))
+
+    def test_cpu_time_is_the_busiest_threads_too(self):
+        self.run_of(program(400, Region("Loop", 400, cpu_ms=390), cpu_ms=390), folder="a", flags=HAS_CPU_TIME)
+        self.run_of([program(200, Region("Loop", 200, cpu_ms=190), cpu_ms=190)] * 2, folder="b", flags=HAS_CPU_TIME)
+        self.assertEqual(columns(self.diff("a", "b"), "CPU change")[1], ("Loop", "-200 ms"))
 
     def test_a_small_new_region_is_not_folded_away(self):
         self.runs("a", *(Region(f"r{n}", 10, flags=AUTOMATIC) for n in range(100)))
