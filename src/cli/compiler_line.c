@@ -41,7 +41,7 @@ static void read_form(struct source_options *source, struct text option) {
         source->fixed_width = line_width_of(option.start);
     else if (take_any(&option, "-ffree-line-length-"))
         source->free_width = line_width_of(option.start);
-    else if (is_any(option, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp -fopenacc") ||
+    else if (is_any(option, "-fopenmp -qopenmp -fiopenmp -openmp -mp -homp") ||
              take_any(&option, "-fopenmp= -mp= -qsmp"))
         source->lacks_openmp = false;
     else if (is_any(option, "-fd-lines-as-code -d-lines -Mdlines"))
@@ -67,7 +67,7 @@ static void read_option(struct compiler_line *line, struct text option, const ch
         line->wants_phony_targets = true;
     else if (text_is(option, "-r"))
         line->is_partial_link = true;
-    else if (take_any(&option, "-std="))
+    else if (take_any(&option, "-std= --std="))
         line->standard = option.start;
     else if (take_any(&option, "--select="))
         line->select_path = option.start;

@@ -14,6 +14,13 @@ struct object {
     bool hides_intrinsics;
 };
 
+static bool names_loc_or_sizeof(struct text text) {
+    for (struct name_use use; take_next_name(&text, &use);)
+        if (!use.is_component && is_any(use.name, "loc sizeof"))
+            return true;
+    return false;
+}
+
 static struct object object_of(struct routine *routine, struct text text) {
     const struct program *program = routine->program;
     char *spelling = arena_string(&routine->edits->program->source.storage, text);
@@ -21,10 +28,7 @@ static struct object object_of(struct routine *routine, struct text text) {
         const struct position position = position_of(program, text.start + i);
         spelling[i] = program->source.lines.items[position.line].text[position.column];
     }
-    struct object object = {text, spelling};
-    for (struct name_use use; take_next_name(&text, &use);)
-        object.hides_intrinsics |= !use.is_component && is_any(use.name, "loc sizeof");
-    return object;
+    return (struct object){text, spelling, names_loc_or_sizeof(text)};
 }
 
 static const char *name_in_block(const struct object *object) {
@@ -36,8 +40,14 @@ static const char *name_in_block(const struct object *object) {
 static const char *with_intrinsics(struct routine *routine, const struct object *object,
                                    const char *statement) {
     routine->rewrite->needs_extensions = routine->rewrite->needs_fortran_2008 = true;
-    const char *block =
-        code_of(routine->edits, "continue\nblock\nintrinsic loc, sizeof\n%s\nend block", statement);
+    const char *block = code_of(routine->edits, "block\nintrinsic loc, sizeof\n%s\nend block", statement);
+    /* flang 19 applies INTRINSIC to a variable of the host, unless a USE stands between the two. */
+    if (routine->has_own_loc_or_sizeof)
+        block = code_of(routine->edits,
+                        "block\nuse, intrinsic :: iso_c_binding, only: loc => c_f_pointer, sizeof => "
+                        "c_f_procpointer\n%s\nend block",
+                        block);
+    block = code_of(routine->edits, "continue\n%s", block);
     return !object->hides_intrinsics
                ? block
                : code_of(routine->edits, "associate (phase_auto_object => %s)\n%s\nend associate",
@@ -239,8 +249,17 @@ static void release_scopes(struct routine *routine, uint32_t index, uint32_t kep
         release_scope(routine, index, scope);
 }
 
+static bool has_own_loc_or_sizeof(const struct program *program, const struct unit *unit) {
+    for (uint32_t i = unit->body; i < unit->body_end; i++)
+        if (names_loc_or_sizeof(statement_at(program, i)->text))
+            return true;
+    return symbol_find(program, unit->scope, text_of("loc")) ||
+           symbol_find(program, unit->scope, text_of("sizeof"));
+}
+
 void plan_allocations(struct routine *routine) {
     const struct program *program = routine->program;
+    routine->has_own_loc_or_sizeof = has_own_loc_or_sizeof(program, routine->unit);
     const uint32_t host = program->scopes.items[routine->unit->scope].host;
     for (uint32_t i = routine->unit->body; i < routine->unit->body_end; i++) {
         const struct statement *statement = statement_at(program, i);

@@ -115,6 +115,11 @@ void plan_counters(struct routine *routine) {
              "left alone: the lines of this routine, since a file has room for 262144 counters");
         return;
     }
+    if (unit->has_untied_task && is_threaded(routine)) {
+        note(routine, unit->first,
+             "left alone: the lines of this routine, since an UNTIED task has no thread of its own");
+        return;
+    }
     VEC_RESIZE(routine->work->branch_counters, 2 * routine->program->statements.count);
     for (uint32_t i = unit->body; i < unit->body_end; i++) {
         const struct statement *statement = statement_at(routine->program, i);

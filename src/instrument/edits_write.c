@@ -3,6 +3,9 @@
 #include "instrument/edits.h"
 #include "instrument/syntax.h"
 
+#include "base/output.h"
+
+#include <limits.h>
 #include <stdlib.h>
 
 enum { TEXT_COLUMN = 6, LONGEST_TAIL = 4 /* '// & */ };
@@ -17,16 +20,25 @@ struct writer {
     uint32_t origin, number; /* where the compiler will think that the next line is from */
 };
 
-static void mark_line(struct writer *writer, const struct line *line) {
-    if (writer->origin != line->origin || writer->number != line->number) {
-        fprintf(writer->stream, "# %u \"", line->number);
-        for (const char *at = writer->program->source.origins.items[line->origin].path; *at; at++) {
-            if (*at == '"' || *at == '\\')
-                putc_unlocked('\\', writer->stream);
-            putc_unlocked(*at == '\n' ? '?' : *at, writer->stream);
-        }
-        fputs_unlocked("\"\n", writer->stream);
+/* There is a marker for almost every line, and fprintf would take a third of the time. */
+static void write_marker(struct writer *writer, const struct line *line) {
+    char buffer[2 * PATH_MAX + 32];
+    struct output marker = output_to_string(buffer, sizeof buffer);
+    put_string(&marker, "# ");
+    put_unsigned(&marker, line->number);
+    put_string(&marker, " \"");
+    for (const char *at = writer->program->source.origins.items[line->origin].path; *at; at++) {
+        if (*at == '"' || *at == '\\')
+            put_char(&marker, '\\');
+        put_char(&marker, (char)(*at == '\n' ? '?' : *at));
     }
+    put_string(&marker, "\"\n");
+    fwrite_unlocked(buffer, 1, marker.length, writer->stream);
+}
+
+static void mark_line(struct writer *writer, const struct line *line) {
+    if (writer->origin != line->origin || writer->number != line->number)
+        write_marker(writer, line);
     writer->origin = line->origin;
     writer->number = line->number + 1;
 }
@@ -116,7 +128,7 @@ static void cut_before_action(struct writer *writer, const struct statement *sta
 static size_t fitting_length(struct text text, size_t room, char *quote) {
     size_t best = 0;
     char open = *quote;
-    for (size_t at = 0; at < text.length; at++) {
+    for (size_t at = 0; text.length > room + LONGEST_TAIL && at < text.length; at++) {
         const char character = text.start[at];
         if (!open && character == '!')
             break;
@@ -127,7 +139,7 @@ static size_t fitting_length(struct text text, size_t room, char *quote) {
             best = at;
             *quote = open;
         }
-        if (at == room && text.length > room + LONGEST_TAIL)
+        if (at == room)
             return best;
         if (is_quote(character) && (!open || open == character))
             open = (char)(open ? '\0' : character);
@@ -135,10 +147,23 @@ static size_t fitting_length(struct text text, size_t room, char *quote) {
     return text.length;
 }
 
+/* The columns before a statement's text, which read the same in both forms. Gives their number. */
+static size_t write_line_start(struct writer *writer, bool is_conditional, uint32_t label, bool is_first) {
+    char buffer[32];
+    struct output start = output_to_string(buffer, sizeof buffer);
+    if (is_conditional)
+        put_string(&start, writer->is_fixed ? "!$" : "!$ ");
+    if (label > 0)
+        put_unsigned(&start, label);
+    while (start.length < TEXT_COLUMN - 1)
+        put_char(&start, ' ');
+    put_char(&start, is_first ? ' ' : '&');
+    return fwrite_unlocked(buffer, 1, start.length, writer->stream);
+}
+
 /* A string is continued as two joined ones, since fixed form would pad it to an unknown width. */
 static void write_statement(struct writer *writer, struct text text, const struct line *place,
                             bool is_conditional) {
-    const char *sentinel = !is_conditional ? "" : writer->is_fixed ? "!$" : "!$ ";
     const uint32_t label = take_number(&text);
     take_blanks(&text);
     char quote = '\0';
@@ -147,13 +172,10 @@ static void write_statement(struct writer *writer, struct text text, const struc
             mark_line(writer, place);
         else
             writer->number++;
-        char start[32];
-        int length = is_first && label > 0 ? snprintf(start, sizeof start, "%s%u", sentinel, label)
-                                           : snprintf(start, sizeof start, "%s", sentinel);
-        length = fprintf(writer->stream, "%-5.*s%c", length, start, is_first ? ' ' : '&');
+        const size_t length = write_line_start(writer, is_conditional, is_first ? label : 0, is_first);
         if (quote)
             putc_unlocked(quote, writer->stream);
-        const size_t taken = fitting_length(text, writer->width - LONGEST_TAIL - 1 - (size_t)length, &quote);
+        const size_t taken = fitting_length(text, writer->width - LONGEST_TAIL - 1 - length, &quote);
         fwrite_unlocked(text.start, 1, taken, writer->stream);
         text = text_after(text, taken);
         if (text.length > 0 && quote)

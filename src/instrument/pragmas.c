@@ -240,6 +240,7 @@ void scan_pragmas(struct program *program, struct unit *unit) {
         if (statement->kind == STATEMENT_PRAGMA) {
             const uint32_t traits = traits_of(statement);
             unit->starts_threads = unit->starts_threads || (traits & PRAGMA_THREADS);
+            unit->has_untied_task |= (traits & PRAGMA_THREADS) && contains(statement->text, "untied");
             read_declarative(program, unit, statement->text);
             restrict_region(program, unit, i, traits);
         } else if (is_executed(statement)) {

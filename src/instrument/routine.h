@@ -52,6 +52,7 @@ struct routine {
     struct region region;
     uint32_t wanted; /* a bit for each kind of rule that names it */
     uint32_t calls;  /* enum entry_point */
+    bool has_own_loc_or_sizeof;
 };
 
 static inline bool wants(const struct routine *routine, enum rule_kind kind) {

@@ -91,6 +91,15 @@ static bool read_inner_header(struct text text, struct header *header) {
     return take(&header->name, "moduleprocedure") || read_procedure_header(text, header);
 }
 
+/* A file that is included just before it most likely holds its first declarations. */
+static void begin_unnamed_program(struct parser *parser) {
+    begin_unit(parser, &(struct header){UNIT_PROGRAM, text_of("main"), text_of("")});
+    struct unit *unit = open_unit(parser);
+    for (; unit->first > 0 && statement_at(parser->program, unit->first - 1)->kind == STATEMENT_INCLUDE;
+         unit->first--)
+        parser->program->scopes.items[unit->scope].has_unread_include = true;
+}
+
 /* Outside any unit, and after CONTAINS. False if the statement must also be read as part of a unit. */
 static bool expect_header(struct parser *parser, struct statement *statement) {
     const bool is_outer = parser->now.unit == NOWHERE;
@@ -103,7 +112,7 @@ static bool expect_header(struct parser *parser, struct statement *statement) {
         fail(parser, "a SUBROUTINE, FUNCTION or other first statement of a program unit was expected here");
     } else {
         if (is_outer)
-            begin_unit(parser, &(struct header){UNIT_PROGRAM, text_of("main"), text_of("")});
+            begin_unnamed_program(parser);
         return false;
     }
     return true;

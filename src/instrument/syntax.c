@@ -12,7 +12,8 @@ static size_t find_word(struct text text, const char *words, bool must_be_whole)
             same++;
         if (words[same] <= ' ' && (!must_be_whole || same == text.length))
             return same;
-        words = strchrnul(words + same, ' ');
+        for (words += same; *words > ' ';)
+            words++;
         words += *words == ' ';
     }
     return 0;

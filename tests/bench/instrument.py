@@ -30,7 +30,8 @@ def running(bench):
     for name, directives in (("timers", ()), ("lines", ("lines",))):
         bench.execute(build.PHASE, "fc", "--select", select_file(bench, *directives), build.FC, "-g", "-O2", PROGRAM,
                       "-o", name)
-    rounds = [{name: bench.execute(f"./{name}").seconds for name in ("plain", "timers", "lines")} for _ in range(ROUNDS)]
+    rounds = [{name: bench.execute(f"./{name}").seconds for name in ("plain", "timers", "lines")}
+              for _ in range(ROUNDS)]
     best = {name: min(seconds[name] for seconds in rounds) for name in rounds[0]}
     show("run time with routine timers, to plain", best["timers"] / best["plain"], 1.03, "x")
     show("run time with every line counted, to plain", best["lines"] / best["plain"], 1.5, "x")

@@ -56,6 +56,16 @@ class FreeForm(ConstructCase):
         self.write("saved.f90", b"\xef\xbb\xbf" + self.fixture("modern.f90").read_bytes().replace(b"\n", b"\r\n"))
         self.check("saved.f90")
 
+    def test_unnamed_program_that_uses_the_c_binding_itself(self):
+        self.assertEqual(self.build_and_run("""
+            use iso_c_binding
+            integer(c_int64_t), target :: n = 7
+            integer(c_int64_t), pointer :: p
+            call c_f_pointer(cptr=c_loc(n), fptr=p)
+            print '(i0)', p
+            end
+            """, *EVERYTHING), "7\n")
+
 
 class FixedForm(ConstructCase):
     def test_every_way_out_of_a_loop_closes_it(self):
@@ -166,3 +176,17 @@ class StrictGfortran(ConstructCase):  # ctest: gfortran plain
         self.assertEqual(re.findall(r"main.f90:(\d+): left alone", notes), ["3", "7", "10", "17", "21", "27"])
         self.assertEqual(self.run_program().strip(), "84")
         self.assertEqual(self.line_counts("main.f90"), {27: 1, 31: 1, 33: 2, 35: 1})
+
+
+class GfortranExtensions(InstrumentCase):  # ctest: gfortran plain
+    def test_each_still_compiles_and_gets_its_timer(self):
+        for name, flags, text in (
+                ("main.f90", ["-fopenmp"], "!$omp parallel\nx = 1\n!$omp end parallel\nend\n"),
+                ("main.f90", ["-fopenmp"], "!$omp task untied\nx = 1\n!$omp end task\nend\n"),
+                ("main.f90", ["-fopenmp"], "include 'omp_lib.h'\ni = omp_lock_kind\nend\n"),
+                ("main.f90", ["-std=legacy"], "parameter pi = 3\nx = pi\nend\n"),
+                ("main.f90", ["-fcoarray=single"], "type t\nend type\nclass(t), allocatable :: c(:)[:]\n"
+                                                   "allocate (c(2)[*])\ndeallocate (c)\nend\n"),
+                ("main.f", ["-fd-lines-as-code"], "D     INTEGER I\n      I = 1\nD     END\n")):
+            self.build_and_run(text.encode(), *EVERYTHING, name=name, flags=flags)
+            self.assertEqual(self.tree(), {"MAIN": 1}, text)

@@ -85,9 +85,10 @@ class Builds(ProjectCase):
 
     def test_lines_that_compile_nothing_pass_through(self):
         for words in (["--version"], ["-E", *FLAGS, "src/grid.F90"], ["-c", "missing.f90"]):
-            plain, wrapped = self.execute(build.FC, *words, status=None), self.phase("fc", build.FC, *words, status=None)
+            plain = self.execute(build.FC, *words, status=None)
+            wrapped = self.phase("fc", build.FC, *words, status=None)
             self.assertEqual((wrapped.returncode, wrapped.stdout), (plain.returncode, plain.stdout))
-        self.assertIn("cannot run no-such-compiler", self.phase("fc", "no-such-compiler", "src/main.f90", status=127).stderr)
+        self.assertIn("cannot run no-such", self.phase("fc", "no-such", "src/main.f90", status=127).stderr)
         self.assertIn("missing.tau", self.fc("src/main.f90", select="missing.tau", status=2).stderr)
 
     def test_build_survives_a_file_that_fails_only_when_instrumented(self):
@@ -137,10 +138,10 @@ class CMake(ProjectCase):  # ctest: gfortran plain
 
 class Gfortran(ProjectCase):  # ctest: gfortran
     def test_dependency_files_list_the_same(self):
-        self.write("src/beside.inc", "integer, parameter :: beside = 1\n")
-        self.write("other dir/elsewhere.inc", "integer, parameter :: elsewhere = 2\ninteger a(4)\nif (a(1) < -9) return\n")
+        self.write("other dir/elsewhere.inc", "integer a(4), elsewhere\nif (a(1) < -9) return\n")
         self.write("src/grid.F90", PROJECT["src/grid.F90"].replace("integer a(CELLS)", "a = CELLS"))
-        for options, name in ((["-MMD", "-MP", "-o", "src/out.o"], "src/out.d"), (["-MD", "-MF", "x", "-MT", "t"], "x")):
+        for options, name in ((["-MMD", "-MP", "-o", "src/out.o"], "src/out.d"),
+                              (["-MD", "-MF", "x", "-MT", "t"], "x")):
             words = []
             for wrapper in ([], [build.PHASE, "fc"]):
                 self.execute(*wrapper, build.FC, "-c", *FLAGS, *options, "src/grid.F90")

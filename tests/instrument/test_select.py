@@ -1,6 +1,6 @@
 """Select files: their lists and directives, when building and at run time."""
 from instrument.base import InstrumentCase
-from support import native
+from support import build, native
 
 SOURCE = """
     module solver
@@ -98,7 +98,8 @@ class Directives(InstrumentCase):
     def test_range_that_cuts_a_construct_is_widened_and_said_to_be(self):
         self.write("main.f90", SOURCE)
         select = self.select('phase name="Half" file="main.f90" line=15 to line=16')
-        self.assertIn("main.f90:15: 'Half' ends after line 19", self.fc("main.f90", "-o", "program", select=select).stderr)
+        notes = self.fc("main.f90", "-o", "program", select=select).stderr
+        self.assertIn("main.f90:15: 'Half' ends after line 19", notes)
         self.run_program()
         self.assertEqual(self.tree()["MAIN > Half > KERNEL"], 2)
 
@@ -131,6 +132,16 @@ class Directives(InstrumentCase):
             end
             """)
         self.assertEqual(sorted(self.profile().flat_calls().values()), [1, 1, 1, 1])
+
+
+class Example(InstrumentCase):
+    def test_select_file_of_the_docs(self):
+        examples = build.SOURCE / "examples"
+        self.phase("instrument", "--select", examples / "select.tau", "--unmatched", examples / "relax.f90")
+        self.fc(examples / "relax.f90", "-o", "program", select=examples / "select.tau")
+        self.run_program()
+        self.assertEqual(self.tree(), {"RELAX": 1, "RELAX > GRID::SWEEP": 100, "RELAX > GRID::SWEEP > loop 12": 100})
+        self.assertEqual(self.line_counts("relax.f90"), {12: 100, 13: 99800, 14: 99800})
 
 
 class Lines(InstrumentCase):
