@@ -30,7 +30,7 @@ static bool needs_backslash(struct text name, size_t at, bool *in_location) {
 
 /* A user's backslash must not pass for one of ours. */
 static bool mimics_escape(struct text rest) {
-    return rest.start[0] == '\\' && rest.length > 1 && memchr("x>].", rest.start[1], 4);
+    return rest.start[0] == '\\' && rest.length > 1 && rest.start[1] != '\0' && strchr("x>].", rest.start[1]);
 }
 
 /* True for most names. The loop has no exit, so that it runs without branches. */

@@ -1,4 +1,5 @@
 """TAU's files work in the reports, and the right files of a folder are read."""
+import csv
 import re
 import shutil
 
@@ -36,6 +37,16 @@ class RealProfiles(LoadingCase):
             for view in views:
                 with self.subTest(folder=folder, view=view):
                     self.assertEqual(self.phase("report", "--view", view, folder).stderr, "")
+
+    def test_exports_keep_the_time_of_every_layout(self):
+        formats = re.findall(r"(?m)^  (\w+) ", self.phase("export", "--help").stdout.partition("Formats:")[2])
+        for folder in CASES.glob("0[1458]*/tau-*"):
+            with self.subTest(folder):
+                outputs = {name: self.phase("export", "--format", name, folder).stdout for name in formats}
+                rows = [row for name, row in TauFile(folder / "profile.0.0.0").timers.items() if " => " not in name]
+                nodes = [node for node in csv.DictReader(outputs["csv"].splitlines()) if node["thread"] == "0"]
+                self.assertEqual(sum(int(node["self_ns"]) for node in nodes), sum(row.exclusive for row in rows) * 1000)
+                self.assertEqual(sum(int(node["calls"]) for node in nodes), sum(row.calls for row in rows))
 
     def test_trees_of_both_layouts(self):
         whole, phases = (self.phase("report", CASES / "01-static-phases" / layout).stdout

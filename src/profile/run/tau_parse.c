@@ -127,9 +127,9 @@ static bool take_groups(struct tau_parser *parser, struct text *row, struct tau_
 
 /* Old versions could list single calls below a row. */
 static bool skip_single_calls(struct tau_parser *parser, uint64_t count) {
-    for (double figure; count > 0; count--) {
+    for (double self, total; count > 0; count--) {
         struct text words = lines_next(&parser->lines) ? parser->lines.line : text_of("");
-        if (!read_real(take_word(&words), &figure) || !read_real(take_word(&words), &figure))
+        if (!read_real(take_word(&words), &self) || !read_real(take_word(&words), &total))
             return FAIL(parser, "a line for a single call is missing");
     }
     return true;

@@ -63,6 +63,16 @@ static void settle(struct tau_reader *reader, struct tau_context *context, uint3
         VEC_PUSH(reader->pending, row);
 }
 
+/* The first node to lead to a context gets its rows. */
+static void claim(struct tau_reader *reader, struct tau_context *context, uint32_t node) {
+    if (context->node == NONE) {
+        settle(reader, context, node);
+        return;
+    }
+    reader->oddities[ODD_POOLED] += !(tau_node(reader, context->node)->flags & NODE_POOLED);
+    tau_node(reader, context->node)->flags |= NODE_POOLED;
+}
+
 /* A row that stands twice, such as with and without trailing blanks, is no rival of itself. */
 static bool join_twin(struct tau_reader *reader, const struct path_row *row, uint32_t parent) {
     const uint32_t lead = MIN(row->leads[0], row->leads[1]);
@@ -82,16 +92,9 @@ static void place_pending(struct tau_reader *reader) {
         if (join_twin(reader, row, parent))
             continue;
         const uint32_t node = tau_add_node(reader, parent, row->name, row->tally);
-        for (size_t i = 0; i < COUNT_OF(row->leads); i++) {
-            struct tau_context *context =
-                row->leads[i] == NONE ? NULL : &reader->contexts.items[row->leads[i]];
-            if (context && context->node == NONE) {
-                settle(reader, context, node);
-            } else if (context) {
-                reader->oddities[ODD_POOLED] += !(tau_node(reader, context->node)->flags & NODE_POOLED);
-                tau_node(reader, context->node)->flags |= NODE_POOLED;
-            }
-        }
+        for (size_t i = 0; i < COUNT_OF(row->leads); i++)
+            if (row->leads[i] != NONE)
+                claim(reader, &reader->contexts.items[row->leads[i]], node);
     }
 }
 
