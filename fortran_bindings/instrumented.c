@@ -50,6 +50,10 @@ AUTO_ENTRY(close, const uint32_t *style, const char *name, uint32_t length) {
     return generated_close(*style, passed(name, length), CALL_SITE, 0);
 }
 
+AUTO_ENTRY(stopping, void) {
+    return generated_close_all(CALL_SITE);
+}
+
 /* What the variables of the running ALLOCATE held before it. Note 0 is always null. */
 static THREAD_LOCAL const void **noted_addresses;
 static bool has_blocks;

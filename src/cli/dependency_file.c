@@ -4,6 +4,8 @@
 #include "base/message.h"
 #include "instrument/syntax.h"
 
+#include <sys/stat.h>
+
 struct completion {
     struct text rule;
     const struct compiler_line *line;
@@ -68,6 +70,9 @@ static int write_completed(struct output *output, const void *context) {
 
 bool dependency_file_complete(const char *path, const struct compiler_line *line,
                               const struct source *source) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) /* as with -MF /dev/null */
+        return true;
     struct whole_file file = {0};
     int error = whole_file_read(&file, path, MAX_SOURCE_BYTES);
     if (error == 0)

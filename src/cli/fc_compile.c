@@ -119,7 +119,10 @@ static int compile_copy(const struct job *job, const struct rewrite *rewrite, co
     const bool is_gnu = build->family == FAMILY_GNU;
     struct arguments arguments = {0};
     VEC_PUSH(arguments.words, build->compiler);
-    if (!is_gnu && has_include_lines(rewrite->edits.program)) {
+    /* gfortran looks beside the file that the first marker names, which for a preprocessor's output is
+     * another. */
+    if (is_gnu ? rewrite->edits.program->source.main_origin != 0
+               : has_include_lines(rewrite->edits.program)) {
         VEC_PUSH(arguments.words, "-I");
         VEC_PUSH(arguments.words, *folder ? folder : ".");
     }

@@ -20,6 +20,7 @@ static const struct {
     {"deallocating", "at, line, site", LONG "at\n" NUMBER "line\n" TEXT "site\n"},
     {"releasing", "at", LONG "at\n"},
     {"find_lines", "", ""},
+    {"stopping", "", ""},
 };
 
 void declare_entry_points(struct routine *routine) {

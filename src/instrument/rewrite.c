@@ -71,6 +71,10 @@ static void plan_ways_out(struct routine *routine) {
     for (uint32_t i = routine->unit->body; i <= routine->unit->body_end; i++) {
         const uint32_t index = i < routine->unit->body_end ? i : routine->unit->end;
         const struct statement *statement = statement_at(routine->program, index);
+        if (statement->kind == STATEMENT_STOP && !statement->is_sealed) {
+            routine->calls |= CALLS_STOPPING;
+            insert_before_action(routine->edits, index, "call phase_auto_stopping()");
+        }
         if ((statement->kind == STATEMENT_RETURN || statement->kind == STATEMENT_END_UNIT) &&
             !statement->is_sealed)
             insert_before_action(

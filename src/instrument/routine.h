@@ -17,7 +17,8 @@ enum entry_point {
     CALLS_DEALLOCATING = 64,
     CALLS_RELEASING = 128,
     CALLS_FIND_LINES = 256,
-    CALLS_COUNTERS = 512,
+    CALLS_STOPPING = 512,
+    CALLS_COUNTERS = 1024,
 };
 
 struct region {

@@ -82,3 +82,17 @@ int generated_close(uint32_t style, struct text name, const void *site, int64_t 
     thread_leave();
     return 0;
 }
+
+int generated_close_all(const void *site) {
+    struct thread *thread = thread_enter();
+    if (!thread)
+        return 0;
+    const int64_t now = clock_ticks();
+    for (const struct node *top = stack_top(thread), *closed = NULL;
+         top != closed && top->depth > 0 && (top->flags & NODE_AUTOMATIC); top = stack_top(thread)) {
+        timing_stop(thread, node_region(top), site, now);
+        closed = top;
+    }
+    thread_leave();
+    return 0;
+}

@@ -12,4 +12,7 @@ int generated_start_unhinted(struct text name, struct text path, const void *sit
 int generated_open(uint32_t style, struct text name, struct text path, const void *site);
 int generated_close(uint32_t style, struct text name, const void *site, int64_t now);
 
+/* Before a STOP: closes the innermost frames, down to the first that a user started. */
+int generated_close_all(const void *site);
+
 #endif

@@ -81,6 +81,11 @@ class Directives(InstrumentCase):
             "MAIN [{main.f90} {13,1}-{21,11}]": 1, "KERNEL [{main.f90} {11,1}-{12,14}]": 14,
             "SOLVER::STEP [{main.f90} {3,3}-{9,16}]": 3, "Loop: SOLVER::STEP [{main.f90} {4,5}-{8,10}]": 3})
 
+    def test_stop_closes_every_routine_and_loop(self):
+        self.build_and_run("do i = 1, 2\n  call quit()\nend do\nend\nsubroutine quit()\n  if (.true.) stop\nend\n",
+                           'loops routine="#"')
+        self.assertEqual([node.flags & native.OPEN for node in self.profile().nodes[1:]], [0, 0, 0])
+
     def test_phases_and_dynamic_timers_by_routine(self):
         self.build_and_run(SOURCE, 'static phase routine="main"', 'dynamic timer routine="step"',
                            lists=listed("EXCLUDE", "kernel"))
