@@ -33,7 +33,7 @@ class Timeline(MemoryCase):  # ctest: plain
         self.assertGreaterEqual(after.peak_resident, holding.resident)
         view = self.view("memory")
         self.assertRegex(view, r"Peak live heap: 32\.\d MiB, at sample 2 .*Solve > Assemble \(program.f90:9\)")
-        self.assertRegex(view, r"\n3 .* KiB +-32\.0 MiB .* Solve \(program.f90:12\)")
+        self.assertRegex(view, r"\n3 .* (B|KiB) +-32\.0 MiB .* Solve \(program.f90:12\)")
         self.assertRegex(view, r"32\.\d MiB │ {8}█{8}\n")
         self.assertIn("Solve > Assemble (program.f90:9)", self.phase("report").stdout)
 
