@@ -159,6 +159,8 @@ static bool check_thread(struct reader *reader, const struct profile_thread *thr
     const struct profile_node *nodes = reader->profile->nodes.items;
     if (nodes[thread->root].parent != NONE)
         return read_failed(reader->error, "the root of thread %u has a parent", thread->number);
+    if (nodes[thread->root].total_ns > LONGEST_TIME_NS)
+        return read_failed(reader->error, "the time of thread %u is over 30 years", thread->number);
     for (uint32_t i = thread->root + 1; i - thread->root < thread->node_count; i++) {
         const struct profile_node *node = &nodes[i];
         if (node->parent == NONE || node->parent < thread->root)

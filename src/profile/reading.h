@@ -5,6 +5,9 @@
 #include "base/compiler.h"
 #include "base/text.h"
 
+/* About 31 years. Refusing longer times leaves room for their sums. */
+#define LONGEST_TIME_NS UINT64_C(1000000000000000000)
+
 struct read_error {
     uint64_t line; /* from 1; 0 if the fault is not in a line */
     char cause[200];

@@ -39,6 +39,7 @@ BAD_NATIVE = [
     (b"node 0 1", b"node 0 2", ":6", "'2' cannot be the name of a node record"),
     (b"node 0 1", b"node 1 1", ":6", "'1' cannot be the parent"),
     (b"node 0 1 - 0 1 1", b"node 0 1 - 0 1 2", ":8", "took longer than its parent"),
+    (b" 1000000 ", b" 18446744073709551615 ", ":8", "over 30 years"),
     (b"thread 0 0 2", b"thread 0 0 3", ":8", "does not fit the node records"),
 ]
 

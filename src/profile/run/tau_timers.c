@@ -7,9 +7,6 @@
 
 #define ARROW " => "
 
-/* About 31 years, which leaves room for sums of nanoseconds. */
-static const double longest_us = 1e15;
-
 uint32_t tau_name_id(struct tau_reader *reader, struct text text) {
     const struct name *name = intern(&reader->table, text);
     if (name->id == reader->names.count)
@@ -166,7 +163,7 @@ bool tau_collect_rows(struct tau_reader *reader, struct tau_parser *parser) {
     reader->depth = 1;
     reader->has_phases = false;
     for (struct tau_timer timer; tau_next_timer(parser, &timer);) {
-        if (MAX(timer.figures.self, timer.figures.total) > longest_us)
+        if (MAX(timer.figures.self, timer.figures.total) * 1000 > (double)LONGEST_TIME_NS)
             return read_failed(parser->lines.error, "the time of this row is over 30 years");
         add_timer(reader, &timer);
     }
