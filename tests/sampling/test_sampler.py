@@ -6,7 +6,9 @@ from sampling.sampling_case import SAMPLED, SamplingCase, line_of, section, shar
 ONE_PHASE = '#include <phase.h>\nint main(void) { phase_start("A"); SPIN(0.3); phase_stop("A"); }'
 
 
-class Phases(SamplingCase):
+class Phases(SamplingCase):  # ctest: plain
+    """ThreadSanitizer holds a signal back until the next library call, which can be in another phase."""
+
     def test_each_phase_has_its_own_hot_line(self):
         kernels = self.fixture("kernels.f90")
         program = self.compile(kernels, self.write("main.f90", """
