@@ -104,7 +104,8 @@ static bool matches(struct text pattern, struct text name, char any_run, bool ig
         memchr(pattern.start, '/', pattern.length) ? NULL : memrchr(name.start, '/', name.length);
     size_t at = slash ? (size_t)(slash + 1 - name.start) : 0, next = 0, retry_next = 0, retry_at = 0;
     while (at < name.length) {
-        const char wanted = next < pattern.length ? pattern.start[next] : '\0', found = name.start[at];
+        const char wanted = (char)(next < pattern.length ? pattern.start[next] : '\0'),
+                   found = name.start[at];
         if (wanted == any_run) {
             retry_next = ++next;
             retry_at = at;

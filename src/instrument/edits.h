@@ -47,9 +47,9 @@ const char *string_constant(struct edits *edits, const char *text);
 /* For the slots up to SLOT_OUTSIDE, and SLOT_AFTER just inside a construct. */
 void insert_at(struct edits *edits, uint32_t statement, enum slot slot, const char *code);
 /* Runs whenever the statement is reached, ahead of its pragmas. */
-void insert_before(struct edits *edits, uint32_t statement, const char *code);
+void insert_before(struct edits *edits, uint32_t index, const char *code);
 /* Runs when the statement, or the whole construct that it opens, has come to its end. */
-void insert_after(struct edits *edits, uint32_t statement, const char *code);
+void insert_after(struct edits *edits, uint32_t index, const char *code);
 /* Like the two above, but in a one-line IF only when its condition holds. */
 void insert_before_action(struct edits *edits, uint32_t statement, const char *code);
 void insert_after_action(struct edits *edits, uint32_t statement, const char *code);

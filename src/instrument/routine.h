@@ -61,7 +61,7 @@ static inline bool wants(const struct routine *routine, enum rule_kind kind) {
 }
 
 /* A line on stderr with the statement's place. */
-void note(const struct routine *routine, uint32_t statement, const char *text);
+void note(const struct routine *routine, uint32_t index, const char *text);
 /* "PREFIX NAME [{file} {line,column}-{line,column}]" */
 struct region region_between(struct routine *routine, const char *prefix, uint32_t first, uint32_t last);
 const char *start_call(struct routine *routine, struct region region);
