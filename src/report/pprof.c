@@ -214,6 +214,7 @@ static bool print_tables(struct pprof *pprof) {
         const struct listed_file *file = read_file(pprof, turn);
         if (!file)
             continue;
+        file_set_drop_text(&pprof->set);
         if (has_summaries)
             pprof_add_to_sums(&pprof->data);
         if (files++ == 0 && !options->only_summaries)

@@ -33,7 +33,7 @@ def measure(bench, title, folder, seconds=None, mib=None):
 
 
 def main():
-    with Bench("Reading profiles with at most 32 open files (no memory figure is below this script's own)") as bench:
+    with Bench("Reading profiles with at most 32 open files") as bench:
         program = bench.compile(build.TESTS / "bench" / "programs" / "regions.c")
         measure(bench, "1,000 ranks of 200 regions", write_run(bench, program, 1000, 200))
         measure(bench, "10,000 ranks of 200 regions", write_run(bench, program, 10000, 200), 3, 100)

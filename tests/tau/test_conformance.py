@@ -74,9 +74,6 @@ class Conformance(ConformanceCase):
     def test_events(self):
         self.compare("05-events")
 
-    def test_memory_samples(self):
-        self.compare("06-memory-here", same_values=False)
-
     def test_dynamic_names(self):
         self.compare("07-dynamic-names")
 
@@ -114,3 +111,8 @@ class Conformance(ConformanceCase):
 class ConformanceWithThreads(ConformanceCase):  # ctest: plain gfortran
     def test_one_file_for_each_thread(self):
         self.compare("08-openmp", flags=["-fopenmp"])
+
+
+class ConformanceOfMemory(ConformanceCase):  # ctest: plain
+    def test_memory_samples(self):
+        self.compare("06-memory-here", same_values=False)

@@ -11,10 +11,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NATIVE_HEAD_SIZE = 1 << 10, TAU_HEAD_SIZE = 32 << 10 };
+enum { NATIVE_HEAD_SIZE = 1 << 10, TAU_HEAD_SIZE = 32 << 10, LARGE_FILE_SIZE = 16 << 20 };
 
 /* Takes the part after the last dot off the end of `name`. */
 static struct text take_suffix(struct text *name) {
@@ -156,6 +157,8 @@ bool find_any_tau_stem(const char *folder, char stem[PATH_MAX]) {
 /* Gives 0 or an errno. */
 static int read_bytes(struct file_set *set, int descriptor, size_t size, struct text *text) {
     VEC_RESIZE(set->bytes, MAX(set->bytes.count, size + 1));
+    if (size >= LARGE_FILE_SIZE) /* or page faults take longer than the reading */
+        madvise(set->bytes.items, set->bytes.raw.bytes, MADV_HUGEPAGE);
     *text = (struct text){set->bytes.items, 0};
     ssize_t got = 0;
     while (text->length < size &&
@@ -233,6 +236,11 @@ bool file_set_reject(struct file_set *set, struct listed_file *file, const struc
     file->state = FILE_BAD;
     set->bad_files++;
     return false;
+}
+
+void file_set_drop_text(struct file_set *set) {
+    if (set->bytes.count >= LARGE_FILE_SIZE)
+        VEC_FREE(set->bytes);
 }
 
 void file_set_free(struct file_set *set) {

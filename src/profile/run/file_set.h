@@ -45,6 +45,8 @@ bool find_any_tau_stem(const char *folder, char stem[PATH_MAX]);
 
 /* The text lasts until the next read. A failure is rejected. */
 bool file_set_read(struct file_set *set, struct listed_file *file, struct text *text);
+/* Ends that sooner, to give the memory of a large file back. */
+void file_set_drop_text(struct file_set *set);
 /* Fills file->process. A failure is only told in `error`. */
 bool file_set_read_head(struct file_set *set, struct listed_file *file, struct read_error *error);
 /* Marks the file that was read last as bad, with a message. Gives false. */

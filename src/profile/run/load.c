@@ -117,6 +117,7 @@ static void merge_rank(struct loader *loader, size_t first, size_t end) {
         is_whole &=
             files[i].state != FILE_BAD && (files[i].state != FILE_GOOD || read_file(loader, &files[i]));
     }
+    file_set_drop_text(&loader->set);
     if (!is_whole && end - first > 1)
         add_note("ranks left out with all their threads, because the file of one could not be read", 1,
                  loader->run);
