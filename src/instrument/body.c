@@ -28,7 +28,8 @@ static bool may_be_definition(const struct program *program, const struct statem
 static bool is_surely_executable(const struct program *program, const struct statement *statement) {
     if (statement->kind == STATEMENT_PRAGMA)
         return !is_declarative_pragma(statement->text);
-    return is_executed(statement) && !may_be_definition(program, statement);
+    /* A macro that is given a label is no declaration. */
+    return statement->may_jump || (is_executed(statement) && !may_be_definition(program, statement));
 }
 
 static uint32_t after_last_declaration(const struct program *program, const struct unit *unit) {

@@ -7,6 +7,7 @@ static void add_jump(struct program *program, uint32_t from, struct text label) 
     if (found == 0)
         return;
     VEC_PUSH(program->jumps, {from, (uint32_t)found - 1});
+    statement_at(program, from)->may_jump = true;
     statement_at(program, (uint32_t)found - 1)->is_jump_target = true;
 }
 

@@ -70,6 +70,7 @@ struct statement {
     bool is_split;           /* cpp lines interrupt it, so its text may be a mixture */
     bool is_sealed;          /* nothing may go before or after it */
     bool is_jump_target;
+    bool may_jump; /* to a label */
     bool ends_labelled_do;
     bool starts_threads; /* through its leading pragmas */
 };

@@ -52,6 +52,21 @@ class FreeForm(ConstructCase):
     def test_eight_byte_integers(self):
         self.check("modern.f90", "-fdefault-integer-8", "-fdefault-real-8")
 
+    def test_macro_that_takes_a_label_is_executable(self):
+        self.write("main.F90", """
+            #define ENTERS(label) call check(label)
+            program main
+              ENTERS(*9)
+              print *, 'wrong'
+            9 end
+            subroutine check(*)
+              return 1
+            end
+            """)
+        self.phase("instrument", "--select", self.select(*EVERYTHING), "main.F90", "-o", "out.F90")
+        self.compile("out.F90")
+        self.assertEqual((self.run_program(), self.tree()), ("", {"MAIN": 1, "MAIN > CHECK": 1}))
+
     def test_crlf_and_byte_order_mark(self):
         self.write("saved.f90", b"\xef\xbb\xbf" + self.fixture("modern.f90").read_bytes().replace(b"\n", b"\r\n"))
         self.check("saved.f90")
