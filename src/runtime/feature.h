@@ -22,7 +22,8 @@ struct feature {
     void (*thread_start)(struct thread *thread);
     void (*thread_end)(struct thread *thread);
     void (*purge)(struct thread *thread);
-    /* Only while GATE_OBSERVED is set, and outside the frame's own time. Not for folded frames. */
+    /* Both or neither, in at most four features. Only while GATE_OBSERVED is set, and outside the frame's own
+     * time. Not for folded frames. */
     void (*frame_opening)(struct thread *thread, struct node *node);
     void (*frame_closed)(struct thread *thread, struct node *node);
     /* Before the last write. May run inside a signal handler that calls exit. */

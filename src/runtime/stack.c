@@ -10,11 +10,14 @@
 
 enum { USUAL_MAX_DEPTH = 1000, MOST_DEPTH = 10000, USUAL_MAX_NODES = 4000000, MAX_FOLDED_FRAMES = 1 << 23 };
 
+enum { MAX_OBSERVERS = 4 };
+
 static uint64_t max_depth;
 static uint64_t max_nodes;
 static uint64_t node_count;
 static uint64_t unchecked_starts;
 static uint64_t lost_starts;
+static const struct feature *observers[MAX_OBSERVERS + 1]; /* those with frame hooks, and a NULL */
 
 static struct node *find_or_add(struct thread *thread, struct node *parent, uint32_t key, uint16_t flags) {
     struct node *node = tree_find(&thread->tree, parent, key);
@@ -50,13 +53,15 @@ static void push_ordinary(struct thread *thread, struct node *node, const void *
         openmp_note_start(thread, node);
     frame_push(thread, node, site);
     if (LOAD(runtime_gate) & GATE_OBSERVED && !(node->flags & NODE_THROTTLED))
-        NOTIFY_FEATURES(frame_opening, (thread, node));
+        for (const struct feature *const *observer = observers; *observer; observer++)
+            (*observer)->frame_opening(thread, node);
 }
 
 static void pop_ordinary(struct thread *thread, struct node *node) {
     frame_pop(thread, node);
     if (LOAD(runtime_gate) & GATE_OBSERVED && !(node->flags & NODE_THROTTLED))
-        NOTIFY_FEATURES(frame_closed, (thread, node));
+        for (const struct feature *const *observer = observers; *observer; observer++)
+            (*observer)->frame_closed(thread, node);
 }
 
 /* Of the folded frames only the innermost has its clock running, so their nodes hold self time. */
@@ -228,7 +233,11 @@ void stack_purge(struct thread *thread) {
     STORE(thread->overhead_ticks, 0);
 }
 
-static void read_limits(void) {
+static void prepare(void) {
+    size_t count = 0;
+    FOR_EACH_REGISTERED (feature, feature)
+        if ((*feature)->frame_opening && count < MAX_OBSERVERS)
+            observers[count++] = *feature;
     max_depth = setting_number("PHASE_MAX_DEPTH", USUAL_MAX_DEPTH, 1, MOST_DEPTH);
     max_nodes = setting_number("PHASE_MAX_NODES", USUAL_MAX_NODES, 1, 1000000000);
 }
@@ -259,7 +268,7 @@ static bool note_folding(struct snapshot *snapshot) {
 }
 
 static const struct feature stack_feature = {
-    .start = read_limits,
+    .start = prepare,
     .after_fork = forget_counts,
     .snapshot = note_folding,
 };
