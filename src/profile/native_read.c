@@ -159,8 +159,6 @@ static bool check_thread(struct reader *reader, const struct profile_thread *thr
     const struct profile_node *nodes = reader->profile->nodes.items;
     if (nodes[thread->root].parent != NONE)
         return read_failed(reader->error, "the root of thread %u has a parent", thread->number);
-    if (nodes[thread->root].total_ns > LONGEST_TIME_NS)
-        return read_failed(reader->error, "the time of thread %u is over 30 years", thread->number);
     for (uint32_t i = thread->root + 1; i - thread->root < thread->node_count; i++) {
         const struct profile_node *node = &nodes[i];
         if (node->parent == NONE || node->parent < thread->root)
@@ -173,6 +171,9 @@ static bool check_thread(struct reader *reader, const struct profile_thread *thr
 
 static bool check_tree(struct reader *reader) {
     const struct profile *profile = reader->profile;
+    for (size_t i = 0; i < profile->nodes.count; i++)
+        if (MAX(profile->nodes.items[i].total_ns, profile->nodes.items[i].cpu_ns) > LONGEST_TIME_NS)
+            return read_failed(reader->error, "the time of node %zu is over 30 years", i);
     uint64_t next_root = 0;
     for (size_t i = 0; i < profile->threads.count; i++) {
         const struct profile_thread *thread = &profile->threads.items[i];
