@@ -1,7 +1,8 @@
-/* gfortran's CALL ABORT puts SIGABRT back to its default before raising it, so no handler would see that ending.
+/* gfortran's CALL ABORT puts SIGABRT back to its default before raising it, so no handler would see that
+ * ending.
  *
- * This stands in for it under a version that is not the default one. The linker therefore passes it over, and it
- * only ever comes between a program and a shared libgfortran, which it can then call. */
+ * This stands in for it under a version that is not the default one. The linker therefore passes it over, and
+ * it only ever comes between a program and a shared libgfortran, which it can then call. */
 #include "base/compiler.h"
 #include "runtime/signals.h"
 
