@@ -48,7 +48,7 @@ struct thread {
     struct create_hints create_hints;
     struct folding folding;
     struct map tallies;
-    struct map bases; /* see openmp.h */
+    struct map bases;       /* see openmp.h */
     struct arena storage;   /* for whatever lives as long as the process */
     int64_t overhead_ticks; /* spent in the library other than on plain starts and stops */
     int64_t ended;          /* 0 while the thread lives */

@@ -19,7 +19,8 @@ const struct name *intern(struct interner *interner, struct text text) {
     const struct name *known = find(interner, text, &key);
     if (known)
         return known;
-    struct name *name = name_new(&interner->storage, text.start, text.length, (uint32_t)interner->by_hash.count);
+    struct name *name =
+        name_new(&interner->storage, text.start, text.length, (uint32_t)interner->by_hash.count);
     map_put_pointer(&interner->by_hash, key, name);
     return name;
 }

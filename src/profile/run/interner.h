@@ -1,6 +1,6 @@
-/* Numbers texts in order of first use, for one thread. Unlike the runtime's table of names it keeps hashes, so
- * that neither a probe nor growing touches other texts: that halves the cost of a million names. A zeroed one is
- * empty. */
+/* Numbers texts in order of first use, for one thread. Unlike the runtime's table of names it keeps hashes,
+ * so that neither a probe nor growing touches other texts: that halves the cost of a million names. A zeroed
+ * one is empty. */
 #ifndef PROFILE_RUN_INTERNER_H
 #define PROFILE_RUN_INTERNER_H
 
