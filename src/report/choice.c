@@ -1,12 +1,38 @@
 #include "report/choice.h"
 
+#include "report/numbering.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 
+/* Brackets are part of names like "Step[7]", so only * and ? are special. */
+static bool fits_pattern(const char *match, const char *name) {
+    static char_vec pattern; /* kept, since this may run for a million names */
+    pattern.count = 0;
+    do {
+        if (*match == '[' || *match == '\\')
+            VEC_PUSH(pattern, '\\');
+        VEC_PUSH(pattern, *match);
+    } while (*match++);
+    return fnmatch(pattern.items, name, FNM_CASEFOLD) == 0;
+}
+
+static bool text_matches(const char *match, const char *name) {
+    return strcasestr(name, match) || (strpbrk(match, "*?") && fits_pattern(match, name));
+}
+
+static bool series_name_matches(const char *match, const char *name) {
+    static char_vec buffer;
+    struct text series;
+    for (uint32_t i = 0; (series = numbered_pattern(text_of(name), i, &buffer)).length > 0; i++)
+        if (text_matches(match, series.start))
+            return true;
+    return false;
+}
+
 bool name_matches(const struct view_options *options, const char *name) {
     const char *match = options->match;
-    return !match || strcasestr(name, match) ||
-           (strpbrk(match, "*?") && fnmatch(match, name, FNM_CASEFOLD) == 0);
+    return !match || text_matches(match, name) || (strchr(match, '#') && series_name_matches(match, name));
 }
 
 static int earliest_first(const void *a, const void *b) {

@@ -20,8 +20,8 @@ static inline bool wants_every_row(const struct view_options *options) {
     return options->min_percent == 0;
 }
 
-/* True without --match, or if the name contains its text or fits it as a shell pattern, in any letter case.
- */
+/* True without --match, or if the name contains its text or fits it as a pattern with * and ?, in any letter
+ * case. A series' name like "Step #" picks its members. */
 bool name_matches(const struct view_options *options, const char *name);
 
 static inline double node_weight(const struct run_node *node, enum sort_key key) {

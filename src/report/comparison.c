@@ -18,8 +18,24 @@ static void add_measured(struct measured *into, const struct measured *other) {
         into->of[i] += other->of[i];
 }
 
+/* A row adds up the busiest thread of each of its call paths, which is too much if threads came to the region
+ * by different paths. They always do in TAU's files, where a worker's regions have no host. */
+static struct measured measure(const struct run *run, const struct spread *spread,
+                               const struct flat_row *row) {
+    double share = 1;
+    if (run->threads > 1 && row->name < spread->over_ranks.count) {
+        const struct spread_row *busiest = &spread->over_ranks.items[row->name];
+        const double busiest_ns = round(busiest->mean_ns * busiest->count);
+        if (busiest->count > 0 && busiest_ns < (double)row->elapsed_ns)
+            share = busiest_ns / (double)row->elapsed_ns;
+    }
+    return (struct measured){{share * (double)row->elapsed_ns / run->ranks,
+                              share * (double)row->exclusive_ns / run->ranks,
+                              share * (double)row->elapsed_cpu_ns / run->ranks, (double)row->calls}};
+}
+
 void comparison_add(struct comparison *comparison, enum side side, const struct run *run,
-                    const struct view_options *options) {
+                    const struct spread *spread, const struct view_options *options) {
     struct outline outline = {0};
     struct flat flat = {0};
     struct compared_run kept = {side, run->ranks, run->threads};
@@ -32,9 +48,7 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
         struct compared_region *region = &comparison->regions.items[index];
         region->is_series |= outline.nodes.items[row->node].members > 0;
         region->is_matched |= outline_node_matches(&outline, row->node, options);
-        const struct measured measured = {{(double)row->elapsed_ns / run->ranks,
-                                           (double)row->exclusive_ns / run->ranks,
-                                           (double)row->elapsed_cpu_ns / run->ranks, (double)row->calls}};
+        const struct measured measured = measure(run, spread, row);
         add_measured(&kept.regions.items[index], &measured);
     }
     VEC_PUSH(comparison->runs, kept);

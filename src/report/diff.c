@@ -195,7 +195,8 @@ size_t print_regressions(const struct comparison *comparison, const struct view_
     if (count > 0)
         print_heading("Failed: %s slower by more than %g%%", plural(count, "region").text, limit_percent);
     else
-        print_heading("Passed: no region that takes %g%% of the run is slower by more than %g%%", least_share,
+        print_heading("Passed: no %sregion%s is slower by more than %g%%", options->match ? "matching " : "",
+                      least_share > 0 ? label_of(" that takes %g%% of the run", least_share).text : "",
                       limit_percent);
     for (size_t i = 0; i < shown; i++) {
         const struct change time = change_in(comparison, slower.items[i].item, MEASURE_TOTAL);

@@ -5,9 +5,7 @@
 void memory_report_open(struct memory_report *report, const struct run *run,
                         const struct view_options *options) {
     *report = (struct memory_report){run, options, {.run = run}};
-    struct outline_rules rules = usual_outline_rules(options);
-    rules.options = NULL; /* --match picks rows here, not regions */
-    outline_build(&report->outline, run, rules);
+    outline_build(&report->outline, run, usual_outline_rules(options));
     memory_ask_places(&report->places);
     places_resolve(&report->places);
 }

@@ -37,7 +37,8 @@ void print_across_ranks(const struct run *run, const struct named_across *rows, 
 void print_memory_peaks(struct memory_report *report);
 void print_memory_plots(const struct run *run);
 void print_memory_samples(struct memory_report *report);
-void print_memory_points(struct memory_report *report, size_t usual_count);
+/* Those of TAU_TRACK_HEAP are left out unless `has_entries_and_exits`. Gives whether it printed any. */
+bool print_memory_points(struct memory_report *report, size_t usual_count, bool has_entries_and_exits);
 /* With a count of 0, only the remarks on regions that keep growing. */
 void print_memory_growth(struct memory_report *report, size_t usual_count);
 /* A sentence on what was never freed. */

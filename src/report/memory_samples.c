@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-/* A timeline of up to MOST_SAMPLES is listed whole. */
+/* A timeline of up to MOST_SAMPLES is listed whole, unless over USUAL_SAMPLES are entries and exits. */
 enum { MOST_SAMPLES = 200, USUAL_SAMPLES = 50, LABELS_SURE_TO_SHOW = 40, STRETCHES = 30 };
 
 static void print_peak(struct memory_report *report, const char *title, uint64_t bytes, const char *relation,
@@ -16,6 +16,16 @@ static void print_peak(struct memory_report *report, const char *title, uint64_t
                     on_rank(report->run, report->run->memory.timeline_rank).text, relation,
                     count_of(sample->number).text, duration((double)sample->time_ns).text, quote,
                     name.text.start, quote, marks.text);
+}
+
+/* The resident size creeps up by a page here and there, which must not take the blame for the peak. */
+static const struct memory_sample *first_as_large(const struct run *run,
+                                                  const struct memory_sample *largest) {
+    const uint64_t least = largest->figures.resident - largest->figures.resident / 1000;
+    const struct memory_sample *sample = run->memory.timeline.items;
+    while (sample->figures.resident == UNAVAILABLE || sample->figures.resident < least)
+        sample++;
+    return sample;
 }
 
 void print_memory_peaks(struct memory_report *report) {
@@ -34,7 +44,7 @@ void print_memory_peaks(struct memory_report *report) {
     const uint64_t peak = peaks.peak_resident->figures.peak_resident;
     const bool was_sampled = peaks.resident && peaks.resident->figures.resident >= peak - peak / 100;
     print_peak(report, "Peak resident: ", peak, was_sampled ? "at" : "before",
-               was_sampled ? peaks.resident : peaks.peak_resident);
+               was_sampled ? first_as_large(report->run, peaks.resident) : peaks.peak_resident);
 }
 
 static uint64_t main_figure(uint64_t heap, uint64_t resident) {
@@ -87,6 +97,17 @@ static size_t spread_over_run(candidate_vec *list) {
     return sure;
 }
 
+static bool is_entry_or_exit(const struct memory_source *source) {
+    return source->cause == SAMPLE_AT_ENTRY || source->cause == SAMPLE_AT_EXIT;
+}
+
+static bool is_long(const struct run_memory *memory, const candidate_vec *list) {
+    size_t entries_and_exits = 0;
+    for (size_t i = 0; i < list->count; i++)
+        entries_and_exits += is_entry_or_exit(&memory->timeline.items[list->items[i].item].source);
+    return list->count > MOST_SAMPLES || entries_and_exits > USUAL_SAMPLES;
+}
+
 static void add_sample(struct memory_report *report, struct table *table, const struct memory_sample *sample,
                        const struct memory_figures *before) {
     const struct memory_figures *now = &sample->figures;
@@ -115,7 +136,7 @@ void print_memory_samples(struct memory_report *report) {
     in_order.sort = SORT_FIRST;
     candidate_vec list = {0};
     list_samples(report, &list);
-    const size_t sure = list.count > MOST_SAMPLES ? spread_over_run(&list) : MOST_SAMPLES;
+    const size_t sure = is_long(memory, &list) ? spread_over_run(&list) : MOST_SAMPLES;
     const size_t shown = choose_rows(&list, &in_order, MAX(sure, USUAL_SAMPLES));
     struct memory_figures before = {UNAVAILABLE, UNAVAILABLE, UNAVAILABLE};
     for (size_t i = 0; i < shown; i++) {
@@ -181,7 +202,7 @@ static void add_point(struct memory_report *report, struct table *table,
     table_add(table, cells, source_name(report, &report->outline.run, &source, &marks));
 }
 
-void print_memory_points(struct memory_report *report, size_t usual_count) {
+bool print_memory_points(struct memory_report *report, size_t usual_count, bool has_entries_and_exits) {
     const struct run_memory *memory = &report->run->memory;
     const char *figure = memory->peak_heap.ranks > 0 ? "Heap" : "Resident";
     const struct column columns[] = {{"Samples"},     {"min", figure},     {"mean", figure},
@@ -194,6 +215,8 @@ void print_memory_points(struct memory_report *report, size_t usual_count) {
     for (uint32_t i = 0; i < rows.count; i++) {
         const struct memory_point *point = &rows.items[i].all;
         const double size = (double)main_figure(point->heap.most, point->resident.most);
+        if (is_entry_or_exit(&point->source) && !has_entries_and_exits)
+            continue;
         if (!report->options->match ||
             name_matches(report->options,
                          memory_label_in(&report->outline.run, &report->places, &point->source).text))
@@ -207,7 +230,9 @@ void print_memory_points(struct memory_report *report, size_t usual_count) {
         add_point(report, &table, &rows.items[list.items[i].item]);
     if (shown < list.count)
         add_folded_row(&table, NULL, list.count - shown, 0, &report->legend);
+    const bool has_rows = table.rows.count > 0;
     table_finish(&table);
     VEC_FREE(rows);
     VEC_FREE(list);
+    return has_rows;
 }

@@ -6,12 +6,10 @@
 
 enum { POINTS_SHOWN = 12 };
 
-static void print_samples_briefly(const struct run *run) {
+static void print_samples_briefly(const struct run *run, const struct view_options *options) {
     struct memory_report report;
-    const struct view_options options = USUAL_VIEW_OPTIONS;
-    memory_report_open(&report, run, &options);
-    print_memory_points(&report, POINTS_SHOWN);
-    if (run->memory.points.count == 0)
+    memory_report_open(&report, run, options);
+    if (!print_memory_points(&report, POINTS_SHOWN, false))
         putchar('\n');
     print_memory_peaks(&report);
     print_memory_growth(&report, 0);
@@ -19,10 +17,10 @@ static void print_samples_briefly(const struct run *run) {
     puts("See 'phase report --view memory' for more.");
 }
 
-void print_memory_summary(const struct run *run) {
+void print_memory_summary(const struct run *run, const struct view_options *options) {
     const struct run_memory *memory = &run->memory;
     if (memory->points.count > 0 || memory->growth.count > 0)
-        print_samples_briefly(run);
+        print_samples_briefly(run, options);
     if (memory->allocations.count == 0 && memory->mistakes.count == 0)
         return;
     putchar('\n');

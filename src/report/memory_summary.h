@@ -2,9 +2,9 @@
 #ifndef REPORT_MEMORY_SUMMARY_H
 #define REPORT_MEMORY_SUMMARY_H
 
-#include "profile/run/run.h"
+#include "report/choice.h"
 
 /* Prints nothing if the run has no memory records. */
-void print_memory_summary(const struct run *run);
+void print_memory_summary(const struct run *run, const struct view_options *options);
 
 #endif

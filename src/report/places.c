@@ -123,6 +123,11 @@ static const char *explain_missing_line(struct places *places, const char *path,
                         : "has code without a line table; compile with -g to get source lines");
 }
 
+/* Such as the stubs that call shared libraries, which have no lines however the program is compiled. */
+static bool is_linker_code(const struct elf_symbols *symbols, const struct elf_symbol *symbol) {
+    return !symbol && !symbols->is_stripped;
+}
+
 static void look_up(struct places *places, const index_vec *asked, const char *path) {
     struct elf_names names = {0};
     elf_symbols_load(&names.symbols, path);
@@ -141,7 +146,8 @@ static void look_up(struct places *places, const index_vec *asked, const char *p
         if (!is_answered)
             source->hint =
                 add_hint(places, "addr2line", "could not be run; install binutils to get source lines");
-        else if (!take_answer(places, source, &answer, &names, symbol))
+        else if (!take_answer(places, source, &answer, &names, symbol) &&
+                 !is_linker_code(&names.symbols, symbol))
             source->hint = explain_missing_line(places, path, &names.symbols);
     }
     if (answers)

@@ -24,9 +24,10 @@ void print_sampling_summary(const struct sampled *sampled) {
                                                          1);
         const double delivered = (double)sampled->count * NS_PER_SECOND / (double)MAX(sampled->cpu_ns, 1);
         snprintf(sentence, sizeof sentence,
-                 "%s from %s stand for %s of CPU time: %.0f Hz delivered, %.0f Hz asked for.",
+                 "%s from %s stand for %s of CPU time%s: %.0f Hz delivered, %.0f Hz asked for.",
                  plural(sampled->count, "sample").text, plural(sampled->threads, "thread").text,
-                 duration((double)sampled->cpu_ns).text, delivered, asked);
+                 duration((double)sampled->cpu_ns).text, sampled->run->ranks > 1 ? ", summed over ranks" : "",
+                 delivered, asked);
     }
     putchar('\n');
     print_wrapped(text_of(sentence), 0);
@@ -120,7 +121,8 @@ void keep_matching_rows(sampled_rows *rows, const struct view_options *options) 
     for (size_t i = 0; i < rows->count; i++) {
         const struct sampled_row *row = &rows->items[i];
         if (name_matches(options, sampled_label(row).text) ||
-            (row->file && name_matches(options, basename(row->file))))
+            (row->file &&
+             (name_matches(options, basename(row->file)) || name_matches(options, position_of(row).text))))
             rows->items[kept++] = *row;
     }
     rows->count = kept;
@@ -200,7 +202,7 @@ static void print_section(struct sampled *sampled, const char *heading, enum sam
     sampled_rows rows = {0};
     sampled_rank(sampled, by, &rows);
     keep_matching_rows(&rows, options);
-    if (rows.count > 1 || (rows.count == 1 && by != BY_LIBRARY)) {
+    if (rows.count > 1 || (rows.count == 1 && (by != BY_LIBRARY || rows.items[0].is_in_library))) {
         print_heading("%s", heading);
         print_sampled_table(sampled, by, &rows, options, usual_count);
     }
@@ -219,13 +221,12 @@ void print_sampled_routines(const struct run *run, const struct view_options *op
     sampled_free(&sampled);
 }
 
-void print_sampled_briefly(struct sampled *sampled) {
+void print_sampled_briefly(struct sampled *sampled, const struct view_options *options) {
     if (sampled->run->code.samplings.count == 0)
         return;
-    print_section(sampled, "Hot routines (all of them: --view flat)", BY_ROUTINE, &USUAL_VIEW_OPTIONS,
+    print_section(sampled, "Hot routines (all of them: --view flat)", BY_ROUTINE, options, SHOWN_BRIEFLY);
+    print_section(sampled, "Hot lines (all of them, and by phase: --view lines)", BY_LINE, options,
                   SHOWN_BRIEFLY);
-    print_section(sampled, "Hot lines (all of them, and by phase: --view lines)", BY_LINE,
-                  &USUAL_VIEW_OPTIONS, SHOWN_BRIEFLY);
     print_sampling_summary(sampled);
     print_sampled_legend(sampled);
 }

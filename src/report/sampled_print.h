@@ -9,7 +9,7 @@
 void print_sampled_routines(const struct run *run, const struct view_options *options);
 
 /* For the tree: the hottest routines and lines. */
-void print_sampled_briefly(struct sampled *sampled);
+void print_sampled_briefly(struct sampled *sampled, const struct view_options *options);
 /* Names the routines behind the exclusive time of some nodes, as in ": solver::relax 62%, exp in libm.so.6
  * 30%", as far as they fit. Ends no line. */
 void print_sampled_behind(const struct sampled *sampled, const uint32_t *nodes, size_t node_count,
@@ -17,7 +17,7 @@ void print_sampled_behind(const struct sampled *sampled, const uint32_t *nodes, 
 
 /* The parts of those. Shares are of all sampled time. */
 void print_sampling_summary(const struct sampled *sampled);
-/* Drops the rows whose file, routine and library all fail --match. */
+/* Drops the rows whose file and line, routine and library all fail --match. */
 void keep_matching_rows(sampled_rows *rows, const struct view_options *options);
 /* Shows `usual_count` of the ranked rows, unless --min-percent decides. */
 void print_sampled_table(struct sampled *sampled, enum sampled_by by, sampled_rows *rows,

@@ -141,9 +141,7 @@ static size_t print_events(struct printer *printer, size_t usual_count) {
 }
 
 void print_events_briefly(const struct run *run, const struct view_options *options) {
-    struct view_options brief = USUAL_VIEW_OPTIONS;
-    brief.match = options->match;
-    print_events(&(struct printer){.run = run, .options = &brief}, BRIEF_EVENTS);
+    print_events(&(struct printer){.run = run, .options = options}, BRIEF_EVENTS);
 }
 
 static void print_events_view(const struct run *run, const struct view_options *options) {

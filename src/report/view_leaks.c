@@ -104,19 +104,21 @@ static void print_blocks(const struct memory_report *report, enum block_moment m
     double all = 0;
     for (size_t i = 0; i < rows.count; i++)
         all += (double)rows.items[i].total.bytes;
-    const struct run *tree = &report->outline.run;
+    struct arena variables = {0};
     for (uint32_t i = 0; i < rows.count; i++) {
         const struct block_row *row = &rows.items[i];
         const double weight =
             (double)(report->options->sort == SORT_CALLS ? row->total.blocks : row->total.bytes);
         if (row_matches(report, row))
-            VEC_PUSH(list, {i, row->node, tree->names.items[tree->nodes.items[row->node].name], weight,
-                            percent_of((double)row->total.bytes, all)});
+            VEC_PUSH(list, {i, row->node,
+                            name_new(&variables, row->site.variable.start, row->site.variable.length, i),
+                            weight, percent_of((double)row->total.bytes, all)});
     }
     if (list.count > 0)
         print_rows(report, &rows, &list, choose_rows(&list, report->options, usual_count));
     else if (rows.count > 0)
         print_nothing_found(report->options, "");
+    arena_free(&variables);
     VEC_FREE(rows);
     VEC_FREE(list);
 }
@@ -160,7 +162,9 @@ static void print_leaks_view(const struct run *run, const struct view_options *o
     struct memory_report report;
     memory_report_open(&report, run, options);
     putchar('\n');
-    if (run->memory.allocations.count == 0)
+    if (run->memory.allocations.count == 0 && run->chosen_threads.count > 0)
+        print_paragraph("The chosen threads tracked no allocations.");
+    else if (run->memory.allocations.count == 0)
         print_paragraph(
             run->process_flags & PROCESS_FROM_TAU
                 ? "TAU's files hold no allocations, so they say nothing about leaks."

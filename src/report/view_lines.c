@@ -1,7 +1,7 @@
 /* The hottest source lines, in the whole run and in each phase. */
 #include "report/view.h"
 
-#include "report/outline.h"
+#include "report/marks.h"
 #include "report/sampled_print.h"
 #include "report/terminal.h"
 #include "report/units.h"
@@ -78,7 +78,8 @@ static void print_phase_heading(const struct phases *phases, const struct phase 
     printf("%s: %s, %.1f%%\n", style(STYLE_PLAIN), duration((double)phase->cpu_ns).text, share);
 }
 
-static void print_phases(struct sampled *sampled, const struct view_options *options) {
+/* Gives the number of phases that it showed or counted. */
+static size_t print_phases(struct sampled *sampled, const struct view_options *options) {
     struct phases phases = {0};
     outline_build(&phases.outline, sampled->run, usual_outline_rules(options));
     group_nodes(sampled->run, &phases);
@@ -106,6 +107,7 @@ static void print_phases(struct sampled *sampled, const struct view_options *opt
     VEC_FREE(phases.of_node);
     VEC_FREE(phases.earlier_member);
     outline_free(&phases.outline);
+    return shown + hidden;
 }
 
 static void print_lines_view(const struct run *run, const struct view_options *options) {
@@ -122,7 +124,8 @@ static void print_lines_view(const struct run *run, const struct view_options *o
         print_heading("Hot lines");
         print_sampled_table(&sampled, BY_LINE, &rows, options, LINES_SHOWN);
     }
-    print_phases(&sampled, options);
+    if (print_phases(&sampled, options) == 0 && rows.count == 0 && options->match)
+        print_nothing_found(options, "");
     print_sampling_summary(&sampled);
     print_sampled_legend(&sampled);
     VEC_FREE(rows);

@@ -89,7 +89,7 @@ static void print_samples(struct memory_report *report) {
     /* With one sample for each label, this would only repeat the list. */
     if (run->memory.samples > run->memory.points.count || run->memory.samples > USUAL_POINTS ||
         run->ranks > 1)
-        print_memory_points(report, USUAL_POINTS);
+        print_memory_points(report, USUAL_POINTS, true);
 }
 
 static void print_memory_view(const struct run *run, const struct view_options *options) {
@@ -106,6 +106,8 @@ static void print_memory_view(const struct run *run, const struct view_options *
             "peak resident size or, once it has tracked an allocation, the tracked bytes.");
     else if (run->process_flags & PROCESS_FROM_TAU)
         print_nothing_found(options, "TAU's files hold no memory samples.");
+    else if (!has_figures && run->chosen_threads.count > 0)
+        print_nothing_found(options, "The chosen threads took no memory samples.");
     else if (!has_figures)
         print_nothing_found(options,
                             "No memory samples were taken. Call phase_memory_here or TAU_TRACK_MEMORY_HERE, "

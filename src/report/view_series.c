@@ -192,7 +192,9 @@ static void print_series_view(const struct run *run, const struct view_options *
     list_series(&printer, &list);
     const size_t shown = choose_rows(&list, options, USUAL_SERIES);
     print_basis(run, BASIS_BUSIEST_THREAD);
-    if (list.count == 0)
+    if (list.count == 0 && options->depth < UINT32_MAX)
+        print_nothing_found(options, "No series within --depth.");
+    else if (list.count == 0)
         print_nothing_found(options, "No series here. Regions with one parent form a series when their names "
                                      "differ only in a number, like 'Iteration 7' or 'step[7]'.");
     else

@@ -51,16 +51,18 @@ static void print_overhead(const struct run *run) {
 }
 
 static void print_tree_view(const struct run *run, const struct view_options *options) {
+    struct view_options brief = USUAL_VIEW_OPTIONS; /* for the tables below the tree */
+    brief.match = options->match;
     struct sampled sampled;
     sampled_load(&sampled, run);
     print_basis(run, BASIS_BUSIEST_THREAD);
     print_tree_table(run, &sampled, options);
     print_overflow_hint(run);
-    print_sampled_briefly(&sampled);
+    print_sampled_briefly(&sampled, &brief);
     sampled_free(&sampled);
     print_tiny_routines(run);
-    print_memory_summary(run);
-    print_events_briefly(run, options);
+    print_memory_summary(run, &brief);
+    print_events_briefly(run, &brief);
     print_violations_briefly(run);
     print_overhead(run);
 }

@@ -2,7 +2,7 @@
 import os
 import shutil
 
-from sampling.sampling_case import SamplingCase, line_of, section, share
+from sampling.sampling_case import SamplingCase, line_of, rows, section, share
 from support import build
 
 BUSY = "int main(void) {\nSPIN(0.2);\n}"
@@ -28,6 +28,15 @@ class Libraries(SamplingCase):  # ctest: plain
         for name in "linked", "first", "later":
             self.assertAlmostEqual(share(lines, f"/* of {name} */"), 33, delta=8)
             self.assertAlmostEqual(share(routines, f"work in lib{name}.so"), 33, delta=8)
+
+    def test_the_linkers_stubs_bring_no_advice_to_compile_with_g(self):
+        nothing = self.c("void nothing(void) {}", "nothing.c", flags=["-O1", "-shared", "-fPIC"], link=False,
+                         output="libnothing.so")
+        self.phase("run", "--sample", self.spinner("""void nothing(void);
+            int main(void) {
+                while (cpu_seconds() < 0.5) for (int i = 0; i < 1000000; i++) nothing();
+            }""", flags=[nothing], link=False))
+        self.assertNotIn("compile with -g", self.lines())
 
     def test_time_in_system_libraries_is_shown_under_them(self):
         self.phase("run", "--sample", self.spinner("""#include <math.h>
@@ -159,3 +168,12 @@ class ViolationLines(SamplingCase):
         report = self.phase("check", status=1).stdout
         self.assertRegex(report, r"program\+0x[0-9a-f]+: stray stop")
         self.assertIn("rebuilt", report)
+
+
+class MatchedLines(SamplingCase):  # ctest: plain
+    def test_match(self):
+        self.phase("run", "--sample", self.spinner("int main(void) {\nSPIN(0.1);\nSPIN(0.2);\n}", link=False))
+        place = f"program.c:{line_of(self.folder / 'program.c', 'SPIN(0.1)')}"
+        self.assertEqual([row.text.split()[0] for row in rows(self.lines("--match", place))], [place])
+        self.assertIn("Nothing in this view matches 'absent'.", self.lines("--match", "absent"))
+        self.assertEqual(rows(self.phase("report", "--match", "absent").stdout), [])

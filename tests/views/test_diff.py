@@ -28,6 +28,15 @@ class Diff(ViewCase):
         self.assertEqual(columns(self.diff("a", "b", "--sort", "self", "--match", "solve"), "Before", "Total change"),
                          [("Solve", "100 ms", "+290 ms")])
 
+    def test_threads_that_come_by_different_paths_are_not_added_up(self):
+        first = program(100, Region("Flux", 90, [Region("Kernel", 40)]))
+        self.run_of([first, program(100, Region("Kernel", 80))], folder="unhosted")
+        self.run_of([first, program(100, Region("Kernel", 80, host=("Flux",)))], folder="hosted")
+        table = self.diff("unhosted", "hosted", "--match", "kernel")
+        self.assertEqual(columns(table, "Before", "After", "Self change"), [("Kernel", "80.0 ms", "80.0 ms", "0")])
+        self.assertIn("Passed: no matching region is slower by more than 5%",
+                      self.wide("diff", "hosted", "unhosted", "--match", "kernel", "--fail-above", "5"))
+
     def test_changes_within_the_spread_are_noise(self):
         for folder, jitter, solve in ("a1", 100, 50), ("a2", 140, 52), ("b1", 130, 60), ("b2", 150, 62):
             self.runs(folder, Region("Wait", jitter), Region("Solve", solve))

@@ -20,10 +20,12 @@ function setUpTheme() {
 function fillHeader() {
   const title = profile.command.replace(/^\/\S*\//, '') || 'Profile';
   const started = new Date(profile.startedSeconds * 1000).toISOString().slice(0, 16).replace('T', ' ');
+  const isHybrid = profile.ranks > 1 && profile.threads > 1;
+  const threads = isHybrid ? `up to ${profile.threads} threads each` : plural(profile.threads, 'thread');
   document.title = `${title} \u2013 libphase`;
   fill(document.getElementById('title'), title);
   fill(document.getElementById('subtitle'), [
-    `${plural(profile.ranks, 'rank')}, ${plural(profile.threads, 'thread')}`,
+    `${plural(profile.ranks, 'rank')}, ${threads}`,
     profile.host,
     profile.startedSeconds && `${started} UTC`,
     profile.filters && `filtered by ${profile.filters}`,
