@@ -151,5 +151,19 @@ static void forget_ids(void) {
     snapshot_ids = NULL;
 }
 
-static const struct feature dumps_feature = {.after_fork = forget_ids};
+/* A purge acts on one thread, and a report sets the others' times against the initial thread's. */
+static bool note_partial_purge(struct snapshot *snapshot) {
+    const int64_t purged_at = LOAD(threads_at(snapshot->first_thread)->purged_at);
+    uint64_t count = 0;
+    for (uint32_t i = 0; purged_at != 0 && i < snapshot->thread_count; i++) {
+        const struct thread *thread = threads_at(i);
+        count += LOAD(thread->purged_at) == 0 && -LOAD(thread->root->ticks) < purged_at;
+    }
+    return profile_add_note(snapshot->profile,
+                            "threads that keep their figures from before the initial thread's purge, so that "
+                            "shares may pass 100%; purge on every thread, inside a parallel region",
+                            count);
+}
+
+static const struct feature dumps_feature = {.after_fork = forget_ids, .snapshot = note_partial_purge};
 REGISTER(feature, dumps_feature);

@@ -20,7 +20,11 @@ uint32_t runtime_gate = GATE_UNSTARTED | GATE_UNCALLED;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static THREAD_LOCAL bool holds_lock;
-static THREAD_LOCAL bool locked_for_fork;
+static THREAD_LOCAL struct {
+    uint32_t depth; /* a signal handler may fork in the middle of a fork */
+    bool took_lock;
+    bool was_inside;
+} forking;
 static bool is_fork_child;
 static bool is_strict;
 static bool has_finished;
@@ -35,24 +39,37 @@ void runtime_unlock(void) {
     holds_lock = false;
 }
 
+/* The host's fork handlers and signal handlers run while the lock is held, so their calls must not need it.
+ */
 static void before_fork(void) {
-    locked_for_fork = !holds_lock; /* a signal handler may fork while its thread has the lock */
-    if (locked_for_fork)
+    const bool was_inside = thread_set_inside(true);
+    if (forking.depth++ > 0)
+        return;
+    forking.was_inside = was_inside;
+    forking.took_lock = !holds_lock; /* a signal handler may fork while its thread has the lock */
+    if (forking.took_lock)
         runtime_lock();
 }
 
 static void after_fork_in_parent(void) {
-    if (locked_for_fork)
+    if (forking.depth > 1) {
+        forking.depth--;
+        return;
+    }
+    if (forking.took_lock)
         runtime_unlock();
+    const bool was_inside = forking.was_inside;
+    STORE(forking.depth, 0);
+    thread_set_inside(was_inside);
 }
 
 /* The child forgets the parent's results, and starts again if it ever makes a call. */
 static void after_fork_in_child(void) {
-    after_fork_in_parent();
     is_fork_child = true;
     once = (pthread_once_t)PTHREAD_ONCE_INIT;
     gate_set(GATE_UNSTARTED);
     NOTIFY_FEATURES(after_fork, ());
+    after_fork_in_parent();
 }
 
 static void start_process(void) {
@@ -163,9 +180,8 @@ int lifecycle_finish(void) {
     struct thread *thread = thread_enter();
     if (!thread)
         return 0;
-    const int64_t now = clock_ticks();
-    while (thread->folding.anchor || thread->current->depth > 0)
-        stack_pop(thread, now);
+    for (int64_t now = clock_ticks(); thread->folding.anchor || thread->current->depth > 0;)
+        now = stack_pop(thread, now);
     finish(ENDING_EXIT);
     thread_leave();
     return 0;

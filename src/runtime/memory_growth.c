@@ -6,6 +6,7 @@
 #include "runtime/memory.h"
 #include "runtime/memory_budget.h"
 #include "runtime/settings.h"
+#include "runtime/signals.h"
 #include "runtime/snapshot.h"
 #include "runtime/steady.h"
 
@@ -36,6 +37,7 @@ struct watch {
     struct watch *next;
     VEC(struct measured_frame) frames;
     uint64_t skipped;
+    uint64_t in_handlers;
 };
 
 static bool is_on;
@@ -58,12 +60,22 @@ static uint64_t sample(const struct thread *thread, const struct node *node, enu
     return memory_sample(&(struct sample_source){thread, node, NULL, NONE, cause});
 }
 
+/* A signal handler may have interrupted malloc, whose lock a sample needs. */
+static bool is_safe_to_sample(struct watch *watch) {
+    const bool is_safe = !signals_host_may_be_handling();
+    ADD(watch->in_handlers, !is_safe);
+    return is_safe;
+}
+
 static void enter_frame(struct thread *thread, struct node *node) {
     struct watch *watch = own_watch;
     if (!watch || !memory_is_tracking(TRACKING_MEMORY))
         return;
     const int64_t began = clock_ticks();
-    if (!can_afford(node, began) || !VEC_PUSH(watch->frames, {node})) {
+    const bool is_affordable = can_afford(node, began);
+    if (is_affordable && !is_safe_to_sample(watch))
+        return;
+    if (!is_affordable || !VEC_PUSH(watch->frames, {node})) {
         ADD(watch->skipped, 1);
         return;
     }
@@ -106,6 +118,8 @@ static void leave_frame(struct thread *thread, struct node *node) {
         ADD(watch->skipped, 1);
         return;
     }
+    if (!is_safe_to_sample(watch))
+        return;
     const uint64_t heap = sample(thread, node, SAMPLE_AT_EXIT);
     if (heap != UNAVAILABLE && frame.heap != UNAVAILABLE)
         record_change(thread, node, frame.heap, heap);
@@ -165,14 +179,20 @@ static bool add_growth(struct snapshot *snapshot) {
                 return false;
         }
     }
-    uint64_t skipped = 0;
-    for (const struct watch *watch = ACQUIRE(watches); watch; watch = watch->next)
+    uint64_t skipped = 0, in_handlers = 0;
+    for (const struct watch *watch = ACQUIRE(watches); watch; watch = watch->next) {
         skipped += LOAD(watch->skipped);
+        in_handlers += LOAD(watch->in_handlers);
+    }
     return profile_add_note(
                snapshot->profile,
                "calls that TAU_TRACK_HEAP did not measure: it backed off to stay within its share "
                "of the run time (PHASE_MEMORY_PERCENT)",
                skipped) &&
+           profile_add_note(snapshot->profile,
+                            "calls that TAU_TRACK_HEAP did not measure, as they came in a signal handler or "
+                            "while its signal was blocked",
+                            in_handlers) &&
            profile_add_note(snapshot->profile, "calls whose growth was left out because there was no room",
                             LOAD(ledger.refused));
 }

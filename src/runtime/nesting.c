@@ -70,7 +70,8 @@ static void close_down_to(struct thread *thread, uint32_t region, const void *si
     size_t carried_count = 0;
     for (const struct node *top; node_region(top = stack_top(thread)) != region;) {
         if (((top->flags & NODE_AUTOMATIC) != 0) != is_automatic) {
-            const struct carried_frame frame = stack_lift(thread, now);
+            struct carried_frame frame;
+            now = stack_lift(thread, &frame, now);
             if (carried_count < COUNT_OF(carried))
                 carried[carried_count++] = frame;
             else
@@ -86,15 +87,15 @@ static void close_down_to(struct thread *thread, uint32_t region, const void *si
         struct tally *tally = is_automatic ? NULL : thread_tally(thread, node_region(top));
         if (tally) {
             tally->closed_early++;
-            tally->closed_at = now;
+            tally->closed_at = now - thread->discounted;
         }
-        stack_pop(thread, now);
+        now = stack_pop(thread, now);
     }
-    stack_pop(thread, now);
+    now = stack_pop(thread, now);
     while (spilled.count > 0)
-        stack_resume(thread, &spilled.items[--spilled.count], now);
+        now = stack_resume(thread, &spilled.items[--spilled.count], now);
     while (carried_count > 0)
-        stack_resume(thread, &carried[--carried_count], now);
+        now = stack_resume(thread, &carried[--carried_count], now);
     VEC_FREE(spilled);
     if (mistake.frames > 0)
         violations_record(thread, &mistake, NULL);
@@ -105,7 +106,7 @@ void nesting_repair(struct thread *thread, uint32_t region, const void *site, in
     struct tally *tally = thread_find_tally(thread, region);
     if (tally && tally->closed_early > 0) {
         /* The stop is that of a frame closed early, unless the region was started again since. */
-        if (!open || (!(open->key & KEY_FOLDED) && open->started < tally->closed_at)) {
+        if (!open || (!(open->key & KEY_FOLDED) && open->started - thread->discounted < tally->closed_at)) {
             tally->closed_early--;
             return;
         }

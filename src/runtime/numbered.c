@@ -1,6 +1,7 @@
 #include "runtime/numbered.h"
 
 #include "runtime/fast_path.h"
+#include "runtime/stack.h"
 
 #include <alloca.h>
 
@@ -51,12 +52,24 @@ static uint32_t id_of(struct text name, int64_t number) {
     return catalog_intern(WITH_NUMBER(name, number))->id;
 }
 
+/* An iteration that a repair closed, and whose stop never came, must not swallow all the later ones. */
+static void drop_abandoned_iteration(const struct thread *thread, struct tally *tally, struct text name) {
+    const uint32_t region = id_of(name, (int64_t)tally->iteration);
+    const struct tally *own = thread_find_tally(thread, region);
+    if (own && own->closed_early > 0 && !stack_find(thread, region)) {
+        tally->open_iterations = 0;
+        tally->iteration++;
+    }
+}
+
 int numbered_start_next(struct text name, uint32_t kind, const void *site) {
     static const struct region_traits no_group = {{"", 0}, 0, 0};
     struct thread *thread = thread_enter_with(name, site);
     if (!thread)
         return 0;
     struct tally *tally = thread_tally(thread, catalog_intern(name)->id);
+    if (tally && tally->open_iterations > 0)
+        drop_abandoned_iteration(thread, tally, name);
     if (tally)
         tally->open_iterations++;
     const uint32_t region = id_of(name, tally ? (int64_t)tally->iteration : 0);

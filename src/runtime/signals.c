@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The host's handler runs on it too, and gfortran's unwinds and reads debug information there. */
 enum { SIGNAL_STACK_SIZE = 512 << 10 };
@@ -38,6 +39,7 @@ static bool is_watching;
 static bool saves_on_request;
 static int being_handled;
 static THREAD_LOCAL void *signal_stack;
+static THREAD_LOCAL uint64_t usually_blocked;
 
 uint32_t signals_being_handled(void) {
     /* A handler that left by siglongjmp never cleared the variable, but it did unblock the signal. */
@@ -59,6 +61,40 @@ static bool is_installed(int signal) {
     return sigaction(signal, NULL, &current) == 0 && current.sa_sigaction == on_signal;
 }
 
+/* Signal n is bit n - 1. */
+static uint64_t blocked_signals(void) {
+    sigset_t blocked;
+    uint64_t bits;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    memcpy(&bits, &blocked, sizeof bits);
+    return bits;
+}
+
+static struct watched *find_watched(int signal) {
+    struct watched *watched = watched_signals;
+    while (watched->signal != signal)
+        watched++;
+    return watched;
+}
+
+static bool host_handles(int signal) {
+    struct sigaction action;
+    if (sigaction(signal, NULL, &action) != 0)
+        return false;
+    if (action.sa_sigaction == on_signal)
+        action = find_watched(signal)->previous;
+    return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+}
+
+bool signals_host_may_be_handling(void) {
+    const uint64_t blocked = blocked_signals();
+    for (uint64_t rest = blocked & ~usually_blocked; rest != 0; rest &= rest - 1)
+        if (host_handles(__builtin_ctzll(rest) + 1))
+            return true;
+    usually_blocked = blocked;
+    return false;
+}
+
 static void call_previous(struct watched *watched, siginfo_t *info, void *context) {
     if ((uint32_t)watched->previous.sa_flags & SA_RESETHAND)
         STORE(watched->is_spent, true);
@@ -70,9 +106,7 @@ static void call_previous(struct watched *watched, siginfo_t *info, void *contex
 
 static void on_signal(int signal, siginfo_t *info, void *context) {
     const int saved_errno = errno;
-    struct watched *watched = watched_signals;
-    while (watched->signal != signal)
-        watched++;
+    struct watched *watched = find_watched(signal);
     const bool has_handler = watched->previous.sa_handler != SIG_DFL && !LOAD(watched->is_spent);
     /* A later handler that passes the signal on to this one would have passed over SIG_DFL. */
     const bool is_fatal =
@@ -122,13 +156,18 @@ void signals_install(void) {
 }
 
 /* Without a stack of its own, no handler can run after a stack overflow. */
-static void add_signal_stack(struct thread *thread) {
+static void add_signal_stack(void) {
     stack_t current;
     if (!is_watching || sigaltstack(NULL, &current) != 0 || !(current.ss_flags & SS_DISABLE))
         return;
     signal_stack = pages_map(SIGNAL_STACK_SIZE);
     if (signal_stack)
         sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+}
+
+static void prepare_thread(struct thread *thread) {
+    usually_blocked = blocked_signals();
+    add_signal_stack();
 }
 
 static void remove_signal_stack(struct thread *thread) {
@@ -141,7 +180,7 @@ static void remove_signal_stack(struct thread *thread) {
 
 static const struct feature signals_feature = {
     .start = read_settings,
-    .thread_start = add_signal_stack,
+    .thread_start = prepare_thread,
     .thread_end = remove_signal_stack,
 };
 REGISTER(feature, signals_feature);

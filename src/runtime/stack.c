@@ -57,11 +57,14 @@ static void push_ordinary(struct thread *thread, struct node *node, const void *
             (*observer)->frame_opening(thread, node);
 }
 
-static void pop_ordinary(struct thread *thread, struct node *node) {
+/* Gives the time that observers discounted. */
+static int64_t pop_ordinary(struct thread *thread, struct node *node) {
+    const int64_t before = thread->discounted;
     frame_pop(thread, node);
     if (LOAD(runtime_gate) & GATE_OBSERVED && !(node->flags & NODE_THROTTLED))
         for (const struct feature *const *observer = observers; *observer; observer++)
             (*observer)->frame_closed(thread, node);
+    return thread->discounted - before;
 }
 
 /* Of the folded frames only the innermost has its clock running, so their nodes hold self time. */
@@ -129,17 +132,23 @@ struct node *stack_push(struct thread *thread, uint32_t key, const void *site) {
     return node;
 }
 
-void stack_pop(struct thread *thread, int64_t now) {
+/* A total that stayed negative would mark the node as open for good. */
+static int64_t end_of(const struct node *node, int64_t now) {
+    return MAX(MAX(now, node->started), -node->ticks);
+}
+
+int64_t stack_pop(struct thread *thread, int64_t now) {
     if (thread->folding.anchor) {
         pop_folded(thread, now);
-        return;
+        return now;
     }
     struct node *node = thread->current;
     if (!(node->flags & NODE_THROTTLED))
-        frame_end(node, MAX(now, node->started));
-    pop_ordinary(thread, node);
+        frame_end(node, end_of(node, now));
+    now += pop_ordinary(thread, node);
     if (LOAD(runtime_gate) & GATE_THROTTLING)
         throttle_consider(node);
+    return now;
 }
 
 static struct node *find_folded(const struct thread *thread, uint32_t region) {
@@ -164,35 +173,36 @@ struct node *stack_find(const struct thread *thread, uint32_t region) {
     return NULL;
 }
 
-struct carried_frame stack_lift(struct thread *thread, int64_t now) {
+int64_t stack_lift(struct thread *thread, struct carried_frame *frame, int64_t now) {
     struct node *node = stack_top(thread);
-    const bool is_timed = !(node->key & KEY_FOLDED) && !(node->flags & NODE_THROTTLED);
-    const struct carried_frame frame = {node->key & ~(uint32_t)KEY_FOLDED, is_timed ? node->started : now,
-                                        node->site};
-    if (is_timed) {
-        ADD(node->ticks, MAX(now, node->started));
-        pop_ordinary(thread, node);
-    } else {
-        stack_pop(thread, now);
-    }
-    return frame;
+    *frame = (struct carried_frame){node->key & ~(uint32_t)KEY_FOLDED, 0, node->site};
+    if ((node->key & KEY_FOLDED) || (node->flags & NODE_THROTTLED))
+        return stack_pop(thread, now);
+    const int64_t end = end_of(node, now);
+    frame->elapsed = end - node->started;
+    ADD(node->ticks, end);
+    return now + pop_ordinary(thread, node);
 }
 
-void stack_resume(struct thread *thread, const struct carried_frame *frame, int64_t now) {
+int64_t stack_resume(struct thread *thread, const struct carried_frame *frame, int64_t now) {
     struct node *node = ordinary_child(thread, frame->key);
     if (node) {
+        const int64_t before = thread->discounted;
         push_ordinary(thread, node, frame->site);
+        now += thread->discounted - before;
         if (!(node->flags & NODE_THROTTLED))
             frame_begin(node, now);
-        node->started = frame->started;
+        node->started = now - frame->elapsed;
     } else {
         node = push_folded(thread, frame->key, frame->site, now);
     }
     if (node)
         STORE(node->calls, node->calls - 1);
+    return now;
 }
 
 void stack_discount(struct thread *thread, int64_t ticks) {
+    thread->discounted += ticks;
     struct node *top = stack_top(thread);
     if (top->flags & NODE_FOLDED)
         ADD(top->ticks, -ticks);
@@ -230,7 +240,10 @@ void stack_purge(struct thread *thread) {
         if (!(node->key & KEY_FOLDED))
             node->started = now;
     }
+    for (struct node *node = stack_ordinary_top(thread); node->depth > 0; node = node->parent)
+        STORE(node->calls, 1); /* a throttled one is open without running */
     STORE(thread->overhead_ticks, 0);
+    STORE(thread->purged_at, now);
 }
 
 static void prepare(void) {

@@ -21,18 +21,20 @@ struct node *stack_find(const struct thread *thread, uint32_t region);
 
 /* Counts a call and reads the clock last. Gives the node, or NULL if there was no room for one. */
 struct node *stack_push(struct thread *thread, uint32_t key, const void *site);
-void stack_pop(struct thread *thread, int64_t now);
+/* Opening or closing a frame may discount time. So this and the two below move `now` on by as much, and
+ * several of them in a row happen at one moment for the regions. */
+int64_t stack_pop(struct thread *thread, int64_t now);
 
 /* A call that goes on under another parent. */
 struct carried_frame {
     uint32_t key;
-    int64_t started;
+    int64_t elapsed;
     const void *site;
 };
 
 /* Together these move a frame without counting a second call, or a part of a call as the shortest. */
-struct carried_frame stack_lift(struct thread *thread, int64_t now);
-void stack_resume(struct thread *thread, const struct carried_frame *frame, int64_t now);
+int64_t stack_lift(struct thread *thread, struct carried_frame *frame, int64_t now);
+int64_t stack_resume(struct thread *thread, const struct carried_frame *frame, int64_t now);
 
 /* Takes time that the library itself used out of every open region. */
 void stack_discount(struct thread *thread, int64_t ticks);

@@ -157,6 +157,14 @@ bool thread_is_inside(void) {
     return is_inside;
 }
 
+bool thread_set_inside(bool inside) {
+    const bool before = is_inside;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    is_inside = inside;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return before;
+}
+
 struct tally *thread_find_tally(const struct thread *thread, uint32_t region) {
     return map_get_pointer(&thread->tallies, region);
 }
@@ -184,7 +192,7 @@ static void forget_threads(void) {
 static bool note_losses(struct snapshot *snapshot) {
     return profile_add_note(snapshot->profile,
                             "calls ignored because they came from a signal handler that had "
-                            "interrupted libphase",
+                            "interrupted libphase, or in the middle of a fork",
                             LOAD(reentered_calls)) &&
            profile_add_note(snapshot->profile, "threads not recorded because memory had run out",
                             LOAD(unrecorded_threads));

@@ -23,8 +23,8 @@ struct tally {
     uint64_t skipped; /* starts ignored while timing was off, whose stops are still to come */
     const struct node *skipped_under;
     uint64_t closed_early; /* frames that a repair closed, whose own stops may still come */
-    int64_t closed_at;
-    uint64_t iteration; /* the k in TAU's "name[k]" */
+    int64_t closed_at;     /* less the thread's `discounted` */
+    uint64_t iteration;    /* the k in TAU's "name[k]" */
     uint64_t open_iterations;
 };
 
@@ -51,6 +51,8 @@ struct thread {
     struct map bases;       /* see openmp.h */
     struct arena storage;   /* for whatever lives as long as the process */
     int64_t overhead_ticks; /* spent in the library other than on plain starts and stops */
+    int64_t discounted;     /* the sum of all that stack_discount took out */
+    int64_t purged_at;      /* 0 if it never was */
     int64_t ended;          /* 0 while the thread lives */
     uint32_t inherited;     /* nodes 1 to this were open when the process was forked */
     uint32_t number;        /* in order of first call */
@@ -70,6 +72,8 @@ void thread_start_at_load(void);
 struct thread *thread_enter_with(struct text text, const void *site);
 void thread_leave(void);
 bool thread_is_inside(void);
+/* Has this thread's calls ignored, as inside the library, or heeded again. Gives the state before. */
+bool thread_set_inside(bool inside);
 
 /* NULL if there is none, or when memory has run out. */
 struct tally *thread_find_tally(const struct thread *thread, uint32_t region);

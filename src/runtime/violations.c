@@ -145,11 +145,26 @@ static bool add_leftovers(struct snapshot *snapshot, struct leftovers *leftovers
     if (profile->process.ending != ENDING_EXIT && !ACQUIRE(thread->ended))
         return true;
     const struct profile_thread *copy = snapshot_thread(snapshot, thread);
-    for (uint32_t i = LOAD(thread->inherited) + 1; i < copy->node_count; i++)
-        if ((profile->nodes.items[copy->root + i].flags & (NODE_OPEN | NODE_AUTOMATIC)) == NODE_OPEN &&
-            !add_leftover(snapshot, leftovers, thread, tree_node(&thread->tree, i)))
-            return false;
-    return true;
+    const uint32_t inherited = LOAD(thread->inherited);
+    /* A frame that a fork handed down is not the child's to stop, even once it has moved to another node. */
+    struct map moved = {0};
+    bool fits = true;
+    for (uint32_t i = 1; fits && i < copy->node_count; i++) {
+        const uint64_t flags = profile->nodes.items[copy->root + i].flags & (NODE_OPEN | NODE_AUTOMATIC);
+        if (flags != (i <= inherited ? 0 : NODE_OPEN))
+            continue;
+        const struct node *node = tree_node(&thread->tree, i);
+        const uint64_t start = hash_pair(node_region(node), (uintptr_t)LOAD(node->site));
+        const uint64_t excused = map_get(&moved, start); /* + 1, as 0 is no value */
+        if (i <= inherited)
+            fits = map_put(&moved, start, MAX(excused, 1) + 1);
+        else if (excused > 1)
+            fits = map_put(&moved, start, excused - 1);
+        else
+            fits = add_leftover(snapshot, leftovers, thread, node);
+    }
+    map_free(&moved);
+    return fits;
 }
 
 static bool add_stored(struct snapshot *snapshot, const struct stored *stored) {
