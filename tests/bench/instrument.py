@@ -2,7 +2,7 @@
 from support import build
 from support.bench import Bench, show
 
-PROGRAM = build.TESTS / "bench" / "instrument.f90"
+PROGRAM = build.TESTS / "bench" / "programs" / "instrument.f90"
 ROUNDS = 5
 
 

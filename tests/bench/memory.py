@@ -7,7 +7,7 @@ from support.native import Profile
 
 def main():
     with Bench("Memory") as bench:
-        program = bench.compile(Path(__file__).with_suffix(".c"))
+        program = bench.compile(Path(__file__).parent / "programs" / "memory.c")
 
         def figures(*arguments, **env):
             lines = bench.execute(program, *arguments, env=env).stdout.splitlines()

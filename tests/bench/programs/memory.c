@@ -1,5 +1,5 @@
 /* Prints "NAME FIGURE" lines for memory.py. The first argument chooses the measurement. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <phase.h>
 
 #include <fcntl.h>
