@@ -28,6 +28,7 @@ static THREAD_LOCAL struct {
 static bool is_fork_child;
 static bool is_strict;
 static bool has_finished;
+static bool finished_early;
 
 void runtime_lock(void) {
     holds_lock = true;
@@ -176,12 +177,17 @@ int lifecycle_save(void) {
     return 0;
 }
 
+bool lifecycle_finished_early(void) {
+    return LOAD(finished_early);
+}
+
 int lifecycle_finish(void) {
     struct thread *thread = thread_enter();
     if (!thread)
         return 0;
     for (int64_t now = clock_ticks(); thread->folding.anchor || thread->current->depth > 0;)
         now = stack_pop(thread, now);
+    STORE(finished_early, true);
     finish(ENDING_EXIT);
     thread_leave();
     return 0;

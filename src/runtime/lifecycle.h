@@ -13,6 +13,9 @@ int lifecycle_touch(void);
 int lifecycle_save(void);
 int lifecycle_finish(void);
 
+/* True once the program has asked for the end, which may find other threads in the middle of their work. */
+bool lifecycle_finished_early(void);
+
 /* Saves from a signal handler or a background thread. `signal` is 0 unless one may be about to end the
  * process, and `is_last` says that it certainly will. */
 void lifecycle_save_now(uint32_t signal, bool is_last);

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static char working_directory[PATH_MAX]; /* as it was at the start */
@@ -137,6 +138,17 @@ static void fall_back(int error) {
     memcpy(directory, working_directory, sizeof directory);
 }
 
+/* A program that leaks descriptors dies with none left. Its soft limit is mostly far below the hard one. */
+static int save_past_descriptor_limit(int (*save)(const struct request *), const struct request *request) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 ||
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) != 0)
+        return EMFILE;
+    const int error = save(request);
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return error;
+}
+
 static void store(int (*save)(const struct request *), const struct request *request) {
     int error = make_folder(NULL);
     if (error != 0 && strcmp(directory, working_directory) != 0) {
@@ -145,6 +157,8 @@ static void store(int (*save)(const struct request *), const struct request *req
     }
     if (error == 0)
         error = save(request);
+    if (error == EMFILE)
+        error = save_past_descriptor_limit(save, request);
     if (error != 0 && error != last_error)
         message("cannot write %s: %s", path, error_text(error));
     last_error = error;

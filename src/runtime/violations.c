@@ -80,9 +80,9 @@ void violations_record(struct thread *thread, struct mistake *mistake,
     }
     if (!stored)
         SHARED_ADD(unstored, 1);
-    runtime_unlock();
-    if (is_news)
+    if (is_news) /* with the lock, or a thread that repeats it could end a strict run before it is told */
         tell_stored(stored);
+    runtime_unlock();
     lifecycle_on_violation();
 }
 
@@ -142,7 +142,7 @@ static bool add_leftover(struct snapshot *snapshot, struct leftovers *leftovers,
 static bool add_leftovers(struct snapshot *snapshot, struct leftovers *leftovers,
                           const struct thread *thread) {
     const struct profile *profile = snapshot->profile;
-    if (profile->process.ending != ENDING_EXIT && !ACQUIRE(thread->ended))
+    if ((profile->process.ending != ENDING_EXIT || lifecycle_finished_early()) && !ACQUIRE(thread->ended))
         return true;
     const struct profile_thread *copy = snapshot_thread(snapshot, thread);
     const uint32_t inherited = LOAD(thread->inherited);

@@ -144,3 +144,73 @@ class Repairs(Case):
             """))
         self.assertEqual(self.profile().calls(), {"Step": 4} | {f"Step > Solve[{i}]": 1 for i in range(4)})
         self.assertEqual([violation.count for violation in self.profile().violations], [1])
+
+
+class EarlyEnds(Case):
+    def test_finishing_does_not_blame_threads_at_work(self):
+        self.execute(self.c("""
+            #include <phase.h>
+            #include <pthread.h>
+            static pthread_barrier_t barrier;
+            static void *work(void *unused) {
+                phase_start("Work");
+                pthread_barrier_wait(&barrier);
+                pthread_barrier_wait(&barrier);
+                phase_stop("Work");
+                return NULL;
+            }
+            int main(void) {
+                pthread_t thread;
+                pthread_barrier_init(&barrier, NULL, 2);
+                pthread_create(&thread, NULL, work, NULL);
+                pthread_barrier_wait(&barrier);
+                phase_finish();
+                pthread_barrier_wait(&barrier);
+                pthread_join(thread, NULL);
+            }
+            """, flags=["-pthread"]), env={"PHASE_STRICT": 1})
+        self.assertEqual(self.profile().calls(), {"Work": 1})
+
+
+class Exhaustion(Case):  # ctest: plain
+    def test_a_program_that_has_run_out_of_descriptors(self):
+        done = self.execute(self.c("""
+            #include <phase.h>
+            #include <sys/resource.h>
+            #include <unistd.h>
+            int main(void) {
+                setrlimit(RLIMIT_NOFILE, &(struct rlimit){64, 128});
+                phase_start("Leak");
+                while (dup(2) >= 0)
+                    continue;
+                phase_stop("Leak");
+                phase_save();
+                return dup(2) >= 0;
+            }
+            """))
+        self.assertEqual((done.stderr, self.profile().ending, self.profile().calls()), ("", "exit", {"Leak": 1}))
+
+
+class StrictThreads(Case):  # ctest: plain
+    def test_the_violation_is_told_when_threads_make_it_at_once(self):
+        program = self.c("""
+            #include <phase.h>
+            #include <pthread.h>
+            static pthread_barrier_t barrier;
+            static void *work(void *unused) {
+                phase_start("Work");
+                pthread_barrier_wait(&barrier);
+                phase_stop("Stray");
+                return NULL;
+            }
+            int main(void) {
+                pthread_t thread;
+                pthread_barrier_init(&barrier, NULL, 8);
+                for (int i = 0; i < 8; i++)
+                    pthread_create(&thread, NULL, work, NULL);
+                pthread_exit(NULL);
+            }
+            """, flags=["-pthread"])
+        for _ in range(30):
+            done = self.execute(program, status=1, env={"PHASE_STRICT": 1})
+            self.assertRegex(done.stderr, "^phase: stray stop: 'Stray'")
