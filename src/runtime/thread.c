@@ -49,6 +49,15 @@ static bool enlist(struct thread *thread) {
     return slot != NULL;
 }
 
+/* The child may stop what its parent started untimed, and goes on with the same iteration. */
+static void inherit_tallies(struct thread *thread, const struct thread *parent) {
+    for (size_t i = 0; i < parent->tallies.capacity; i++) {
+        const struct map_slot *slot = &parent->tallies.slots[i];
+        if (slot->value != 0)
+            map_put(&thread->tallies, slot->key, slot->value);
+    }
+}
+
 static struct thread *create_thread(void) {
     struct arena storage = {0};
     struct thread *thread = arena_alloc(&storage, sizeof *thread);
@@ -69,8 +78,10 @@ static struct thread *create_thread(void) {
         pthread_setspecific(end_key, thread);
     this_thread = thread;
     NOTIFY_FEATURES(thread_start, (thread));
-    if (before_fork)
+    if (before_fork) {
         stack_inherit(thread, before_fork);
+        inherit_tallies(thread, before_fork);
+    }
     before_fork = NULL;
     return thread;
 }

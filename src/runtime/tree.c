@@ -41,8 +41,10 @@ static bool make_room(struct tree *tree) {
     struct node **children = pages_map(capacity * sizeof(struct node *));
     if (!children)
         return false;
-    /* In this order, a start inside a signal handler finds a sound table at every step. */
-    tree_retire(tree);
+    /* The old table stays readable, as this may be a signal handler that interrupted a lookup. And in this
+     * order, a start inside a handler finds a sound table at every step. */
+    if (tree->children != no_children)
+        pages_discard(tree->children, old_capacity * sizeof(struct node *));
     tree->children = children;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     tree->children_mask = capacity - 1;

@@ -72,7 +72,10 @@ ALWAYS_INLINE size_t tree_stride(const struct node *parent, uint32_t key) {
 
 ALWAYS_INLINE struct node *tree_find(const struct tree *tree, const struct node *parent, uint32_t key) {
     for (size_t at = tree_home(parent, key);; at += tree_stride(parent, key)) {
-        struct node *node = tree->children[at & tree->children_mask];
+        /* In this order, since a start in a signal handler may put a larger table in its place. */
+        const size_t slot = at & tree->children_mask;
+        __atomic_signal_fence(__ATOMIC_ACQUIRE);
+        struct node *node = tree->children[slot];
         if (UNLIKELY(!node) || LIKELY(node->key == key && node->parent == parent))
             return node;
     }

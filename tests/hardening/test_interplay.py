@@ -214,3 +214,70 @@ class StrictThreads(Case):  # ctest: plain
         for _ in range(30):
             done = self.execute(program, status=1, env={"PHASE_STRICT": 1})
             self.assertRegex(done.stderr, "^phase: stray stop: 'Stray'")
+
+
+class Inheritance(Case):
+    def test_a_child_may_stop_whatever_its_parent_started(self):
+        done = self.execute(self.c("""
+            #include <phase.h>
+            #include <phase_tau.h>
+            #include <sys/wait.h>
+            #include <unistd.h>
+            int main(void) {
+                phase_tau_start_next_phase("Step");
+                phase_tau_stop_next("Step");
+                phase_tau_start_next_phase("Step");
+                phase_disable();
+                phase_start("Untimed");
+                phase_enable();
+                int status = 0;
+                if (fork() != 0)
+                    wait(&status);
+                phase_stop("Untimed");
+                phase_tau_stop_next("Step");
+                return status != 0;
+            }
+            """))
+        child, = self.folder.glob("fork-*")
+        self.assertEqual((done.stderr, self.profile(child).calls()), ("", {"Step[1]": 1}))
+
+
+class GrowingTree(Case):  # ctest: plain
+    def test_a_handler_that_grows_the_tree_under_a_lookup(self):
+        self.execute(self.c("""
+            #include <phase.h>
+            #include <signal.h>
+            #include <sys/time.h>
+            #include <sys/wait.h>
+            #include <unistd.h>
+            static volatile int ticks;
+            static void tick(int signal) {
+                for (int i = 0; i < 100; i++) {
+                    phase_start_numbered("New", ticks * 100 + i);
+                    phase_stop_numbered("New", ticks * 100 + i);
+                }
+                ticks++;
+                setitimer(ITIMER_REAL, &(struct itimerval){{0, 0}, {0, 30}}, NULL);
+            }
+            static void look_up(void) {
+                phase_handle handles[2];
+                phase_create(&handles[0], "a");
+                phase_create(&handles[1], "b");
+                signal(SIGALRM, tick);
+                raise(SIGALRM);
+                for (unsigned state = 1; ticks < 12; state = state * 1664525 + 1013904223) {
+                    phase_start_handle(&handles[state >> 31]);
+                    phase_stop_handle(&handles[state >> 31]);
+                }
+                _exit(0);
+            }
+            int main(void) {
+                int status = 0;
+                for (int i = 0; i < 500 && status == 0; i++) {
+                    if (fork() == 0)
+                        look_up();
+                    wait(&status);
+                }
+                return status != 0;
+            }
+            """, flags=["-O2"]))
