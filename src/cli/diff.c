@@ -43,27 +43,27 @@ static void read_request(struct request *request, int argc, char **argv) {
         usage_error("put -- between the runs before and the runs after");
 }
 
-static void add_rank(const struct run *run, const struct merged_rank *rank, void *spread) {
-    spread_add_rank(spread, run, rank);
+static void add_rank(const struct run *run, const struct merged_rank *rank, void *spreads) {
+    spreads_add_rank(spreads, run, rank);
 }
 
 /* The header and notes say if a run was cut short or lacks ranks, which would explain a change. */
 static enum load_result add_run(struct comparison *comparison, struct request *request, size_t index) {
     const enum side side = index < request->folders_before ? BEFORE : AFTER;
     struct run run = {0};
-    struct spread spread = {.depth = request->options.depth};
+    struct spreads spreads = {.names.depth = request->options.depth};
     struct run_source source = request->source;
     source.directory = request->folders.items[index];
     source.visit = add_rank;
-    source.context = &spread;
+    source.context = &spreads;
     const enum load_result result = run_load(&run, &source);
     if (result != LOAD_FAILED) {
-        comparison_add(comparison, side, &run, &spread, &request->options);
+        comparison_add(comparison, side, &run, &spreads, &request->options);
         fputs(side == BEFORE ? "Before  " : "After   ", stdout);
         print_run_line(&run, text_of(source.directory), terminal_columns() / 3);
         print_note_lines(&run);
     }
-    spread_free(&spread);
+    spreads_free(&spreads);
     run_free(&run);
     return result;
 }

@@ -18,29 +18,56 @@ static void add_measured(struct measured *into, const struct measured *other) {
         into->of[i] += other->of[i];
 }
 
-/* A row adds up the busiest thread of each of its call paths, which is too much if threads came to the region
- * by different paths. They always do in TAU's files, where a worker's regions have no host. */
-static struct measured measure(const struct run *run, const struct spread *spread,
-                               const struct flat_row *row) {
-    double share = 1;
-    if (run->threads > 1 && row->name < spread->over_ranks.count) {
-        const struct spread_row *busiest = &spread->over_ranks.items[row->name];
-        const double busiest_ns = round(busiest->mean_ns * busiest->count);
-        if (busiest->count > 0 && busiest_ns < (double)row->elapsed_ns)
-            share = busiest_ns / (double)row->elapsed_ns;
+/* The part of `added_ns` that the busiest threads had. */
+static double busiest_share(const struct spread *spread, uint32_t row, uint64_t added_ns) {
+    const struct spread_row *busiest = &spread->over_ranks.items[row];
+    const double busiest_ns = round(busiest->mean_ns * busiest->count);
+    return busiest->count > 0 && busiest_ns < (double)added_ns ? busiest_ns / (double)added_ns : 1;
+}
+
+static uint32_t series_row(const struct spreads *spreads, const struct outline *outline,
+                           const struct flat_row *row) {
+    const struct outline_node *node = &outline->nodes.items[row->node];
+    return spread_series_of(&spreads->series, node->members > 0 ? node->lowest : row->name);
+}
+
+typedef VEC(double) scale_vec;
+
+/* A row adds up the busiest thread of each call path and of each member of a series. That is too much if
+ * threads came by different paths, as they do in TAU's files, where a worker's regions have no host. */
+static void scale_to_busiest(const struct spreads *spreads, const struct outline *outline,
+                             const struct flat *flat, scale_vec *scales) {
+    VEC(struct {
+        uint64_t added_ns;
+        bool is_folded;
+    }) series = {0};
+    VEC_RESIZE(series, outline->run.names.count);
+    for (size_t i = 0; i < flat->rows.count; i++) {
+        const struct flat_row *row = &flat->rows.items[i];
+        const uint32_t at = series_row(spreads, outline, row);
+        series.items[at].added_ns += row->elapsed_ns;
+        series.items[at].is_folded |= outline->nodes.items[row->node].members > 0;
     }
-    return (struct measured){{share * (double)row->elapsed_ns / run->ranks,
-                              share * (double)row->exclusive_ns / run->ranks,
-                              share * (double)row->elapsed_cpu_ns / run->ranks, (double)row->calls}};
+    for (size_t i = 0; i < flat->rows.count; i++) {
+        const struct flat_row *row = &flat->rows.items[i];
+        const uint32_t at = series_row(spreads, outline, row);
+        VEC_PUSH(*scales, series.items[at].is_folded
+                              ? busiest_share(&spreads->series, at, series.items[at].added_ns)
+                              : busiest_share(&spreads->names, row->name, row->elapsed_ns));
+    }
+    VEC_FREE(series);
 }
 
 void comparison_add(struct comparison *comparison, enum side side, const struct run *run,
-                    const struct spread *spread, const struct view_options *options) {
+                    const struct spreads *spreads, const struct view_options *options) {
     struct outline outline = {0};
     struct flat flat = {0};
     struct compared_run kept = {side, run->ranks, run->threads};
     outline_build(&outline, run, usual_outline_rules(options));
     flat_build(&flat, &outline.run);
+    scale_vec scales = {0};
+    if (run->threads > 1)
+        scale_to_busiest(spreads, &outline, &flat, &scales);
     VEC_RESIZE(kept.regions, comparison->regions.count + flat.rows.count);
     for (size_t i = 0; i < flat.rows.count; i++) {
         const struct flat_row *row = &flat.rows.items[i];
@@ -48,12 +75,16 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
         struct compared_region *region = &comparison->regions.items[index];
         region->is_series |= outline.nodes.items[row->node].members > 0;
         region->is_matched |= outline_node_matches(&outline, row->node, options);
-        const struct measured measured = measure(run, spread, row);
+        const double scale = scales.count > 0 ? scales.items[i] : 1;
+        const struct measured measured = {
+            {scale * (double)row->elapsed_ns / run->ranks, scale * (double)row->exclusive_ns / run->ranks,
+             scale * (double)row->elapsed_cpu_ns / run->ranks, (double)row->calls}};
         add_measured(&kept.regions.items[index], &measured);
     }
     VEC_PUSH(comparison->runs, kept);
     comparison->runs_on[side]++;
     comparison->lacks_cpu_time |= !(run->process_flags & PROCESS_HAS_CPU_TIME);
+    VEC_FREE(scales);
     flat_free(&flat);
     outline_free(&outline);
 }

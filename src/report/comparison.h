@@ -36,9 +36,9 @@ struct comparison {
     struct names names;
 };
 
-/* Keeps what it needs, so that the run and the spread of its inclusive times may be freed. */
+/* Keeps what it needs, so that the run and the spreads of its inclusive times may be freed. */
 void comparison_add(struct comparison *comparison, enum side side, const struct run *run,
-                    const struct spread *spread, const struct view_options *options);
+                    const struct spreads *spreads, const struct view_options *options);
 /* Call after the last run, with at least one on each side. */
 void comparison_finish(struct comparison *comparison);
 void comparison_free(struct comparison *comparison);

@@ -28,7 +28,7 @@ struct writer {
     struct call_graph graph;
     struct sampled sampled;
     VEC(struct line_cost) costs; /* by row, and the costliest first */
-    VEC(const char *) homes;     /* by row: the file with its costliest line, or NULL */
+    VEC(const char *) homes;     /* by row: the file with its costliest line in the program, or NULL */
     struct map sampled_below;    /* by caller and callee */
     struct map file_ids;         /* by path */
     struct map routine_ids;
@@ -70,7 +70,7 @@ static void gather_samples(struct writer *writer, const struct run *run) {
     if (writer->costs.count > 0)
         qsort(writer->costs.items, writer->costs.count, sizeof *writer->costs.items, by_row_and_cost);
     for (size_t i = writer->costs.count; i-- > 0;)
-        if (writer->costs.items[i].line.file)
+        if (writer->costs.items[i].line.file && !writer->costs.items[i].line.is_in_library)
             writer->homes.items[writer->costs.items[i].row] = writer->costs.items[i].line.file;
     sum_samples_by_edge(writer, &sampled_ns);
     VEC_FREE(sampled_ns);

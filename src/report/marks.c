@@ -51,6 +51,13 @@ void mark_series(struct marks *marks, const struct outline *outline, uint32_t no
     legend->has_series = true;
 }
 
+void mark_shared(struct marks *marks, const struct outline *outline, uint32_t node, struct legend *legend) {
+    if (!outline->nodes.items[node].is_shared)
+        return;
+    add_mark(marks, "shared");
+    legend->has_shared_series = true;
+}
+
 struct marks flat_row_marks(const struct outline *outline, const struct flat_row *row,
                             struct legend *legend) {
     struct marks marks = {""};
@@ -72,13 +79,13 @@ void print_legend(const struct legend *legend) {
     uint32_t explained = 0;
     for (size_t i = 0; i < COUNT_OF(flag_marks); i++)
         explained |= legend->node_flags & flag_marks[i].flag;
-    if (!explained && !legend->has_series && !legend->has_folded_rows)
+    if (!explained && !legend->has_series && !legend->has_shared_series && !legend->has_folded_rows)
         return;
     printf("\n%s", style(STYLE_DIM));
     if (legend->has_series)
         print_paragraph("A name with # stands for a series; --view series shows its trend and outliers.");
     if (legend->has_shared_series)
-        print_paragraph("shared: threads divided the members, so times are scaled to fit the parent's.");
+        print_paragraph("shared: threads divided the members, so their sum is scaled to fit the parent's.");
     for (size_t i = 0; i < COUNT_OF(flag_marks); i++)
         if (explained & flag_marks[i].flag)
             print_paragraph("%s: %s", flag_marks[i].mark, flag_marks[i].meaning);

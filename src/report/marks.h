@@ -23,6 +23,7 @@ struct legend {
 void mark_flags(struct marks *marks, uint32_t node_flags, struct legend *legend);
 /* Like "(1..1000)"; nothing if the node is no series. */
 void mark_series(struct marks *marks, const struct outline *outline, uint32_t node, struct legend *legend);
+void mark_shared(struct marks *marks, const struct outline *outline, uint32_t node, struct legend *legend);
 struct marks flat_row_marks(const struct outline *outline, const struct flat_row *row, struct legend *legend);
 
 /* Adds a dimmed row like "(12 more)". */

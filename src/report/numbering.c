@@ -102,6 +102,12 @@ struct text numbered_digits(struct text name, uint32_t position) {
                          spans.at[position].end - spans.at[position].start};
 }
 
+struct text numbered_shape(struct text name, char_vec *buffer) {
+    struct spans spans = {0};
+    find_numbers(name, &spans);
+    return spans.count > 0 ? replace_numbers(name, spans.at, spans.count, text_of("#"), buffer) : text_of("");
+}
+
 /* What the first names of one shape tell of its numbers. */
 struct variety {
     uint32_t names;

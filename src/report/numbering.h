@@ -28,5 +28,7 @@ void numbering_build(struct numbering *numbering, const struct run *run);
 struct text numbered_pattern(struct text name, uint32_t position, char_vec *buffer);
 /* That number as the name spells it. */
 struct text numbered_digits(struct text name, uint32_t position);
+/* The name with "#" for all of its numbers, as a key. Empty if it has none. */
+struct text numbered_shape(struct text name, char_vec *buffer);
 
 #endif

@@ -1,6 +1,7 @@
 #include "report/spread.h"
 
 #include "base/pages.h"
+#include "report/numbering.h"
 
 #include <math.h>
 
@@ -17,7 +18,19 @@ struct parts {
     index_vec index_of; /* by name; only valid if it leads to a part of that name */
 };
 
+struct series_rows {
+    struct names shapes; /* each with the first name that has it */
+    index_vec names;     /* the row of each */
+    index_vec members;   /* by row */
+    VEC(struct {
+        uint32_t parent;
+        uint32_t name;
+    }) nodes; /* of a rank, each named by its row */
+    char_vec buffer;
+};
+
 struct spread_scratch {
+    struct series_rows series;
     struct parts thread;
     struct parts rank;
     index_vec outer;
@@ -61,6 +74,33 @@ static void extend_depths(struct spread *spread, const struct run *run) {
     }
 }
 
+static void extend_series(struct series_rows *series, const struct run *run) {
+    VEC_RESIZE(series->members, run->names.count);
+    for (uint32_t name = (uint32_t)series->names.count; name < run->names.count; name++) {
+        const struct text shape = numbered_shape(run_text(run, name), &series->buffer);
+        const struct name *first = NULL;
+        if (shape.length > 0 && !(first = names_find(&series->shapes, shape.start, shape.length)))
+            first = names_add(&series->shapes, shape.start, shape.length, name);
+        VEC_PUSH(series->names, first ? first->id : name);
+        series->members.items[series->names.items[name]]++;
+    }
+}
+
+/* A member inside another counts once, like recursion. */
+static void find_recursion(struct spread *spread, const struct run *run, const struct merged_rank *rank) {
+    struct series_rows *series = &spread->scratch->series;
+    const struct profile *profile = rank->profile;
+    if (!spread->of_series) {
+        derive_recursion(TREE_SHAPE(*profile), &spread->scratch->outer);
+        return;
+    }
+    series->nodes.count = 0;
+    for (size_t i = 0; i < profile->nodes.count; i++)
+        VEC_PUSH(series->nodes, {profile->nodes.items[i].parent,
+                                 series->names.items[run->nodes.items[rank->nodes[i]].name]});
+    derive_recursion(TREE_SHAPE(*series), &spread->scratch->outer);
+}
+
 static void sum_thread(struct spread *spread, const struct run *run, const struct merged_rank *rank,
                        const struct profile_thread *thread, struct parts *parts) {
     const struct spread_scratch *scratch = spread->scratch;
@@ -74,7 +114,9 @@ static void sum_thread(struct spread *spread, const struct run *run, const struc
             continue;
         if (is_cut && !spread->of_self_time)
             continue;
-        struct part *part = part_for(parts, run->nodes.items[counted_as].name, thread->number);
+        const uint32_t name = run->nodes.items[counted_as].name;
+        struct part *part =
+            part_for(parts, spread->of_series ? spread_series_of(spread, name) : name, thread->number);
         part->calls += is_cut ? 0 : node->calls;
         if (spread->of_self_time)
             part->ns += rank->self_ns[i];
@@ -120,9 +162,12 @@ void spread_add_rank(struct spread *spread, const struct run *run, const struct 
     if (!spread->scratch)
         spread->scratch = pages_map(sizeof *spread->scratch);
     struct spread_scratch *scratch = spread->scratch;
+    spread->threads += (uint32_t)profile->threads.count;
+    if (spread->of_series)
+        extend_series(&scratch->series, run);
     extend_depths(spread, run);
     if (!spread->of_self_time)
-        derive_recursion(TREE_SHAPE(*profile), &scratch->outer);
+        find_recursion(spread, run, rank);
     VEC_RESIZE(spread->over_ranks, run->names.count);
     VEC_RESIZE(scratch->rank.index_of, run->names.count);
     if (run->threads > 1)
@@ -130,7 +175,14 @@ void spread_add_rank(struct spread *spread, const struct run *run, const struct 
     else
         sum_thread(spread, run, rank, &profile->threads.items[0], &scratch->rank);
     add_parts(&spread->over_ranks, &scratch->rank, profile->process.rank);
-    spread->threads += (uint32_t)profile->threads.count;
+}
+
+uint32_t spread_series_of(const struct spread *spread, uint32_t name) {
+    return spread->scratch->series.names.items[name];
+}
+
+uint32_t spread_members(const struct spread *spread, uint32_t row) {
+    return spread->scratch->series.members.items[row];
 }
 
 void spread_free(struct spread *spread) {
@@ -139,6 +191,11 @@ void spread_free(struct spread *spread) {
     VEC_FREE(spread->over_threads);
     if (!scratch)
         return;
+    names_free(&scratch->series.shapes);
+    VEC_FREE(scratch->series.names);
+    VEC_FREE(scratch->series.members);
+    VEC_FREE(scratch->series.nodes);
+    VEC_FREE(scratch->series.buffer);
     VEC_FREE(scratch->thread.all);
     VEC_FREE(scratch->thread.index_of);
     VEC_FREE(scratch->rank.all);
@@ -148,6 +205,19 @@ void spread_free(struct spread *spread) {
     VEC_FREE(scratch->counted_as);
     pages_unmap(scratch, sizeof *scratch);
     *spread = (struct spread){0};
+}
+
+void spreads_add_rank(struct spreads *spreads, const struct run *run, const struct merged_rank *rank) {
+    spreads->series.of_series = true;
+    spreads->series.of_self_time = spreads->names.of_self_time;
+    spreads->series.depth = spreads->names.depth;
+    spread_add_rank(&spreads->names, run, rank);
+    spread_add_rank(&spreads->series, run, rank);
+}
+
+void spreads_free(struct spreads *spreads) {
+    spread_free(&spreads->names);
+    spread_free(&spreads->series);
 }
 
 double spread_deviation_ns(const struct spread_row *row) {

@@ -24,6 +24,7 @@ typedef VEC(struct spread_row) spread_rows;
 struct spread {
     bool of_self_time; /* rather than inclusive time */
     uint32_t depth;    /* anything deeper becomes self time of its ancestor; UINT32_MAX for no limit */
+    bool of_series;    /* names that differ only in their numbers share a row */
     /* May be NULL. Sees the time of each region on each thread, in order of rank and thread. */
     void (*see)(void *context, uint32_t rank, uint32_t thread, uint32_t name, uint64_t ns);
     void *context;
@@ -36,6 +37,19 @@ struct spread {
 /* Call for each rank, from a run_source's visit. */
 void spread_add_rank(struct spread *spread, const struct run *run, const struct merged_rank *rank);
 void spread_free(struct spread *spread);
+
+/* Two spreads that differ only in `of_series`. */
+struct spreads {
+    struct spread names;
+    struct spread series;
+};
+
+void spreads_add_rank(struct spreads *spreads, const struct run *run, const struct merged_rank *rank);
+void spreads_free(struct spreads *spreads);
+
+/* In a spread of series: the index of the row that has this name, and how many names share a row. */
+uint32_t spread_series_of(const struct spread *spread, uint32_t name);
+uint32_t spread_members(const struct spread *spread, uint32_t row);
 
 double spread_deviation_ns(const struct spread_row *row);
 /* By how many per cent the slowest exceeds the mean. */

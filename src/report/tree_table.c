@@ -108,9 +108,7 @@ static struct marks marks_of(struct printer *printer, uint32_t index, size_t hid
     const struct outline_node *detail = &printer->outline.nodes.items[index];
     struct marks marks = {""};
     mark_series(&marks, &printer->outline, index, &printer->legend);
-    printer->legend.has_shared_series |= detail->is_shared;
-    if (detail->is_shared)
-        add_mark(&marks, "shared");
+    mark_shared(&marks, &printer->outline, index, &printer->legend);
     if (detail->is_recursive)
         add_mark(&marks, detail->members > 0 ? "nested" : "recursive");
     const struct run_node *parent = index == RUN_ROOT ? node : &printer->tree->nodes.items[node->parent];

@@ -32,6 +32,7 @@ static void print_caption(const char *caption) {
 static void print_title(struct printer *printer, uint32_t node) {
     struct marks marks = {""};
     mark_series(&marks, &printer->outline, node, &(struct legend){0});
+    mark_shared(&marks, &printer->outline, node, &printer->legend);
     mark_flags(&marks, printer->outline.run.nodes.items[node].flags, &printer->legend);
     printf("\n%s", style(STYLE_BOLD));
     const size_t room = terminal_columns();

@@ -28,6 +28,8 @@ class Libraries(SamplingCase):  # ctest: plain
         for name in "linked", "first", "later":
             self.assertAlmostEqual(share(lines, f"/* of {name} */"), 33, delta=8)
             self.assertAlmostEqual(share(routines, f"work in lib{name}.so"), 33, delta=8)
+        self.assertRegex(self.phase("export", "--format", "callgrind").stdout,
+                         r"fl=\(1\) (\?\?\?|.*/program\.c)\nfn=\(1\) <program>")
 
     def test_the_linkers_stubs_bring_no_advice_to_compile_with_g(self):
         nothing = self.c("void nothing(void) {}", "nothing.c", flags=["-O1", "-shared", "-fPIC"], link=False,

@@ -114,10 +114,31 @@ class Ranks(ViewCase):
         self.assertEqual(columns(self.table("ranks", "--sort", "self", "--depth", "1"), "Min")[0], ("Step", "90.0 ms"))
         self.assertNotIn("Solve", self.view("ranks", "--depth", "1"))
 
-    def test_a_long_series_shows_its_worst_member(self):
+    def test_a_long_series_shows_its_sum_and_its_worst_member(self):
         self.run_of(*(program(99, *(Region(f"Step {n}", 1 + rank * (n == 7)) for n in range(40))) for rank in (0, 1)),
                     folder="steps")
-        self.assertEqual(columns(self.table("ranks", "steps")), ["Step 7 (worst of 40)", "<program>", "(39 more)"])
+        self.assertEqual(columns(self.table("ranks", "steps"), "Min", "Max"), [
+            ("Step # (sum of 40)", "40.0 ms", "41.0 ms"), ("Step 7 (worst of 40)", "1.00 ms", "2.00 ms"),
+            ("<program>", "99.0 ms", "99.0 ms"), ("(39 more)", "", "")])
+
+    def test_members_that_threads_divide_are_added_up_on_each(self):
+        def blocks(numbers, **details):
+            return [Region(f"Block {n}", 10, **details) for n in numbers]
+        first = program(200, Region("Loop", 125, blocks(range(4))))
+        self.run_of([first, program(200, *blocks(range(4, 16), host=("Loop",)))], folder="hosted")
+        self.run_of([first, program(200, *blocks(range(4, 16)))], folder="unhosted")
+        self.assertEqual(columns(self.table("ranks", "hosted"), "Min", "Max", "Imbalance", "Slowest thread")[0],
+                         ("Block # (sum of 16)", "40.0 ms", "120 ms", "50.0%", "1"))
+        self.assertIn("Block # (0..15, shared)", self.view("series", "hosted"))
+        change = tables_of(self.wide("diff", "unhosted", "hosted", "--match", "block"))[0]
+        self.assertEqual(columns(change, "Before", "After"), [("Block #", "120 ms", "120 ms")])
+
+    def test_members_inside_each_other_count_once_in_the_sum(self):
+        level = []
+        for n in range(1, 13):
+            level = [Region(f"Level {n}", 2 * n, [Region("Descend", 2 * n - 1, level)])]
+        self.run_of(program(50, *level), folder="nested")
+        self.assertIn(("Level # (sum of 12)", "24.0 ms"), columns(self.table("ranks", "nested"), "Max"))
 
     def test_threads_of_all_ranks_and_recursion(self):
         self.run_of(program(100, Region("Loop", 10, [Region("Loop", 9)])),
