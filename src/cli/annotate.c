@@ -3,6 +3,7 @@
 #include "cli/view_options.h"
 #include "report/annotate.h"
 #include "report/summary.h"
+#include "report/terminal.h"
 
 static int run_annotate(int argc, char **argv) {
     static const struct option options[] = {SOURCE_OPTIONS, {0}};
@@ -16,8 +17,13 @@ static int run_annotate(int argc, char **argv) {
     struct run run = {0};
     const enum load_result result = run_load(&run, &source);
     const bool was_printed = result != LOAD_FAILED && print_annotated(&run, path);
-    if (was_printed)
+    if (was_printed) {
+        if (run.abnormal_ranks > 0)
+            print_paragraph("%s", ending_of(&run).text);
+        print_selection("rank", &source.ranks);
+        print_selection("thread", &source.threads);
         print_notes(&run);
+    }
     run_free(&run);
     return was_printed && result == LOAD_WHOLE ? STATUS_FINE : STATUS_BAD_INPUT;
 }

@@ -172,7 +172,12 @@ class ViolationLines(SamplingCase):
         self.assertIn("rebuilt", report)
 
 
-class MatchedLines(SamplingCase):  # ctest: plain
+class PartOfARun(SamplingCase):  # ctest: plain
+    def test_a_listing_says_that_it_is_of_part_of_a_run(self):
+        program = self.spinner("#include <signal.h>\nint main(void) {\nSPIN(0.1);\nraise(SIGTERM);\n}", link=False)
+        self.phase("run", "--sample", program, status=None)
+        self.assertRegex(self.phase("annotate", "--rank", "0", "program.c").stdout, r"Ended by SIGTERM.*\nOnly rank 0")
+
     def test_match(self):
         self.phase("run", "--sample", self.spinner("int main(void) {\nSPIN(0.1);\nSPIN(0.2);\n}", link=False))
         place = f"program.c:{line_of(self.folder / 'program.c', 'SPIN(0.1)')}"
