@@ -90,9 +90,10 @@ AUTO_ENTRY(releasing, const void *const *address) {
 
 /* With the directive `memory`, `phase fc` links with --wrap, so that the frees which the compiler itself
  * generates come here: for components, INTENT(OUT) and assignments. The __real_ names exist only if the
- * archive is part of such a link, and the plain ones then lead back here. */
-EXPORTED void __wrap_free(void *block);
-EXPORTED void *__wrap_realloc(void *block, size_t size);
+ * archive is part of such a link, and the plain ones then lead back here. A program's own wrappers take the
+ * place of these. */
+EXPORTED __attribute__((weak)) void __wrap_free(void *block);
+EXPORTED __attribute__((weak)) void *__wrap_realloc(void *block, size_t size);
 __attribute__((weak)) void __real_free(void *block);
 __attribute__((weak)) void *__real_realloc(void *block, size_t size);
 
