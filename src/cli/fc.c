@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "cli/prefix.h"
+#include "cli/response_file.h"
 #include "instrument/syntax.h"
 
 #include <errno.h>
@@ -26,6 +27,29 @@ static enum compiler_family ask_family(struct build *build) {
                                                                          : FAMILY_OTHER;
     whole_file_free(&file);
     return family;
+}
+
+/* To gfortran, other vendors' directives are comments, and so are OpenMP and OpenACC unless it is asked for
+ * them. A wrapper may do the asking, so the options come from the driver itself. */
+static void ask_for_directives(struct build *build) {
+    const char *log = build_text(build, "%s/options", build->scratch);
+    struct arguments arguments = {0};
+    VEC_PUSH(arguments.words, build->compiler);
+    for (size_t i = 0; i < build->line.words.count; i++)
+        if (build->line.words.items[i].role == WORD_GENERAL)
+            VEC_PUSH(arguments.words, build->line.words.items[i].text);
+    const char *const words[] = {"-###", "-xf95", "/dev/null"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        VEC_PUSH(arguments.words, words[i]);
+    struct whole_file file = {0};
+    if (run_arguments(&arguments, log) == 0 && whole_file_read(&file, log, MAX_SOURCE_BYTES) == 0) {
+        const struct text options = whole_file_text(&file);
+        build->line.source.lacks_openmp = !contains(options, "'-fopenmp'");
+        build->line.source.sentinels =
+            build_text(build, "gcc$%s%s", contains(options, "'-fopenmp") ? " $omp" : "",
+                       contains(options, "'-fopenacc'") ? " $acc" : "");
+    }
+    whole_file_free(&file);
 }
 
 static void add_library(struct build *build, struct arguments *arguments) {
@@ -65,6 +89,8 @@ static int run_remainder(struct build *build, bool has_compiled) {
 /* Like the compiler, goes on after a source that fails. */
 static int compile_and_link(struct build *build) {
     build->family = ask_family(build);
+    if (build->family == FAMILY_GNU)
+        ask_for_directives(build);
     int status = 0;
     for (size_t i = 0; i < build->line.words.count && status < FIRST_FAILURE_TO_RUN; i++) {
         const int own = build->line.words.items[i].role == WORD_FORTRAN ? compile_source(build, i) : 0;
@@ -99,6 +125,22 @@ static int run_in_scratch_folder(struct build *build) {
     return status;
 }
 
+/* A line with nothing to compile keeps its response files, since it may be too long without them. */
+static void read_compiler_line(struct build *build, char **words, int count) {
+    struct arguments expanded = {0};
+    for (int i = 0; i < count; i++)
+        add_expanded(&expanded, words[i], &build->storage);
+    compiler_line_read(&build->line, (char **)expanded.words.items, (int)expanded.words.count);
+    VEC_FREE(expanded.words);
+    if (has_work(&build->line))
+        return;
+    struct compiler_line given;
+    compiler_line_read(&given, words, count);
+    VEC_FREE(given.source.include_folders);
+    VEC_FREE(build->line.words);
+    build->line.words = given.words;
+}
+
 static int run_fc(int argc, char **argv) {
     static const struct option options[] = {
         {"select", required_argument, NULL, 's'}, {"quiet", no_argument, NULL, 'q'}, {0}};
@@ -116,7 +158,7 @@ static int run_fc(int argc, char **argv) {
     if (optind == argc)
         usage_error("which compiler?");
     build.compiler = argv[optind];
-    compiler_line_read(&build.line, argv + optind + 1, argc - optind - 1);
+    read_compiler_line(&build, argv + optind + 1, argc - optind - 1);
     load_rules(&build.rules, build.line.select_path ? build.line.select_path : select_path);
     return has_work(&build.line) ? run_in_scratch_folder(&build) : run_remainder(&build, false);
 }

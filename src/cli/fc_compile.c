@@ -98,6 +98,41 @@ static bool has_include_lines(const struct program *program) {
     return false;
 }
 
+/* In a line that also links, gfortran names side files (.d, .gcno, .dwo) after the program: "app-" and the
+ * source's stem, or the stem alone if the only input has the program's name. */
+static const char *side_file_prefix(const struct job *job) {
+    const struct compiler_line *line = &job->build->line;
+    const char *program = line->output && strcmp(line->output, "a.out") != 0 ? line->output : "a";
+    const char *name = basename(program);
+    if (line->input_count > 1 || !text_is(stem_of(basename(job->source->text)), name))
+        return build_text(job->build, "%s-", program);
+    return name > program ? build_text(job->build, "%.*s", (int)(name - program), program) : "./";
+}
+
+static const char *dependency_path(const struct job *job) {
+    const struct compiler_line *line = &job->build->line;
+    if (line->dependency_file)
+        return line->dependency_file;
+    if (line->stage == STAGE_LINK && !line->output)
+        return build_text(job->build, "%s%.*s.d", side_file_prefix(job),
+                          TEXT_ARGUMENTS(stem_of(basename(job->source->text))));
+    return build_text(job->build, "%.*s.d",
+                      TEXT_ARGUMENTS(stem_of(line->output ? line->output : job->object)));
+}
+
+/* They would otherwise go beside the temporary object. */
+static void place_side_files(const struct job *job, struct arguments *arguments) {
+    const struct compiler_line *line = &job->build->line;
+    if (job->build->family != FAMILY_GNU || line->stage != STAGE_LINK)
+        return;
+    VEC_PUSH(arguments->words, "-dumpdir");
+    VEC_PUSH(arguments->words, side_file_prefix(job));
+    if (line->writes_dependencies && !line->dependency_file) {
+        VEC_PUSH(arguments->words, "-MF");
+        VEC_PUSH(arguments->words, dependency_path(job));
+    }
+}
+
 /* With -fpreprocessed, gfortran acts in every way as if it read the file that the first marker names. */
 static void add_gnu_words(const struct job *job, const struct rewrite *rewrite, struct arguments *arguments) {
     const struct compiler_line *line = &job->build->line;
@@ -106,6 +141,9 @@ static void add_gnu_words(const struct job *job, const struct rewrite *rewrite, 
              rewrite->edits.program->source.dialect.is_fixed ? "-ffixed-form" : "-ffree-form");
     if (line->writes_dependencies && job->needs_cpp)
         VEC_PUSH(arguments->words, "-cpp");
+    /* A function that gfortran took for pure is impure once it has a timer. */
+    VEC_PUSH(arguments->words, "-Wno-function-elimination");
+    place_side_files(job, arguments);
     if (rewrite->needs_fortran_2008 && is_any(text_of(line->standard), "f95 f2003"))
         VEC_PUSH(arguments->words, "-std=f2008");
     if (rewrite->needs_extensions && first_of(text_of(line->standard)) == 'f')
@@ -157,12 +195,9 @@ static int compile_rewritten(const struct job *job, struct rewrite *rewrite) {
     if (build->line.writes_dependencies && build->family != FAMILY_GNU)
         run_on_original(job, NULL, log);
     const int status = compile_copy(job, rewrite, copy);
-    if (status == 0 && build->line.writes_dependencies && build->family == FAMILY_GNU) {
-        const char *path = build->line.dependency_file
-                               ? build->line.dependency_file
-                               : build_text(build, "%.*s.d", TEXT_ARGUMENTS(stem_of(job->object)));
-        return dependency_file_complete(path, &build->line, source) ? STATUS_FINE : STATUS_BAD_INPUT;
-    }
+    if (status == 0 && build->line.writes_dependencies && build->family == FAMILY_GNU)
+        return dependency_file_complete(dependency_path(job), &build->line, source) ? STATUS_FINE
+                                                                                    : STATUS_BAD_INPUT;
     /* A build that works without us must not fail with us, unless the select file's own code may be at fault.
      */
     if (status == 0 || status >= FIRST_FAILURE_TO_RUN || rewrite->has_users_code ||

@@ -58,6 +58,7 @@ bool scan_source_file(struct program *program, struct whole_file *file, const ch
         .has_openmp = !options->lacks_openmp,
         .has_debug_lines = options->has_debug_lines,
         .follows_includes = true,
+        .sentinels = options->sentinels,
         .include_folders = options->include_folders.items,
         .include_folder_count = options->include_folders.count,
     };

@@ -12,6 +12,7 @@ struct object {
     struct text text;
     const char *spelling; /* in the source's letter case, which matters to cpp */
     bool hides_intrinsics;
+    bool is_unlimited; /* sure to be CLASS(*) */
 };
 
 static bool names_loc_or_sizeof(struct text text) {
@@ -118,6 +119,7 @@ static struct text without_bounds(struct text item) {
 struct allocation_list {
     struct text objects;
     struct text status; /* empty without STAT= */
+    struct text model;  /* of SOURCE= or MOLD= */
     uint32_t count;
 };
 
@@ -126,11 +128,13 @@ static struct allocation_list read_list(const struct statement *statement) {
     take_group(&rest, &inside);
     const size_t colons = find_outside_groups(inside, "::");
     rest = colons < inside.length ? text_after(inside, colons + 2) : inside;
-    struct allocation_list list = {{rest.start, 0}, text_of("")};
+    struct allocation_list list = {{rest.start, 0}, text_of(""), text_of("")};
     while (rest.length > 0) {
         struct text item = take_item(&rest);
         if (take(&item, "stat=")) {
             list.status = item;
+        } else if (take_any(&item, "source= mold=")) {
+            list.model = item;
         } else if (find_outside_groups(item, "=") == item.length) {
             list.objects.length = (size_t)(item.start + item.length - list.objects.start);
             list.count++;
@@ -139,14 +143,47 @@ static struct allocation_list read_list(const struct statement *statement) {
     return list;
 }
 
+/* Another type, in another file, may have a component of the same name, so only a plain name is sure. */
+static bool is_unlimited(const struct routine *routine, const struct statement *statement, struct text text) {
+    const struct text name = take_name(&text);
+    const struct symbol *symbol = symbol_find(routine->program, statement->scope, name);
+    if (!symbol || text.length > 0 ||
+        (symbol->flags & (SYMBOL_UNLIMITED | SYMBOL_UNSURE)) != SYMBOL_UNLIMITED)
+        return false;
+    /* Inside SELECT TYPE and ASSOCIATE the name may stand for something else. */
+    for (uint32_t i = statement->parent; i != NOWHERE; i = statement_at(routine->program, i)->parent) {
+        const struct statement *construct = statement_at(routine->program, i);
+        if (construct->kind != STATEMENT_SELECT && construct->kind != STATEMENT_ENCLOSURE)
+            continue;
+        struct text rest = construct->operands;
+        for (struct name_use use; take_next_name(&rest, &use);)
+            if (!use.is_component && symbol_find(routine->program, statement->scope, use.name) == symbol)
+                return false;
+    }
+    return true;
+}
+
+/* gfortran's SIZEOF takes each string in a CLASS(*) for one character. */
+static const char *allocated_call(struct routine *routine, uint32_t index, const struct object *object,
+                                  uint32_t note_number) {
+    const char *name = name_in_block(object);
+    const char *start =
+        code_of(routine->edits, "call phase_auto_allocated(%u, loc(%s) + 0", note_number, name);
+    const char *site = site_arguments(routine, statement_at(routine->program, index), object);
+    const char *call = code_of(routine->edits, "%s, sizeof(%s) + 0, %s)", start, name, site);
+    if (!object->is_unlimited)
+        return call;
+    return code_of(routine->edits,
+                   "select type (phase_auto_text => %s)\ntype is (character(len=*))\n"
+                   "%s, sizeof(phase_auto_text) + 0, %s)\nclass default\n%s\nend select",
+                   name, start, site, call);
+}
+
 static void record_allocation(struct routine *routine, uint32_t index, const struct object *object,
                               const char *status, uint32_t note_number) {
     struct edits *edits = routine->edits;
     const char *name = name_in_block(object);
-    const char *arguments = code_of(edits, "loc(%s) + 0, sizeof(%s) + 0, %s", name, name,
-                                    site_arguments(routine, statement_at(routine->program, index), object));
-    const char *code =
-        with_intrinsics(routine, object, code_of(edits, "call phase_auto_allocated(0, %s)", arguments));
+    const char *code = with_intrinsics(routine, object, allocated_call(routine, index, object, 0));
     routine->calls |= CALLS_ALLOCATED;
     /* A statement that fails may have allocated some of its variables: those whose address changed. */
     if (note_number > 0) {
@@ -157,8 +194,8 @@ static void record_allocation(struct routine *routine, uint32_t index, const str
                             code_of(edits, "call phase_auto_note_address(%u, loc(%s))", note_number, name)));
         code = code_of(edits, "%s\nelse\n%s", code,
                        with_intrinsics(routine, object,
-                                       code_of(edits, "if (loc(%s) /= 0) call phase_auto_allocated(%u, %s)",
-                                               name, note_number, arguments)));
+                                       code_of(edits, "if (loc(%s) /= 0) then\n%s\nend if", name,
+                                               allocated_call(routine, index, object, note_number))));
     }
     insert_after_action(edits, index,
                         status ? code_of(edits, "if (%s == 0) then\n%s\nend if", status, code) : code);
@@ -179,7 +216,9 @@ static void record_statement(struct routine *routine, uint32_t index) {
     const bool is_allocation = statement->kind == STATEMENT_ALLOCATE;
     for (uint32_t number = 1; list.objects.length > 0; number++) {
         const struct text item = take_item(&list.objects);
-        const struct object object = object_of(routine, without_bounds(item));
+        struct object object = object_of(routine, without_bounds(item));
+        object.is_unlimited =
+            is_unlimited(routine, statement, object.text) || is_unlimited(routine, statement, list.model);
         if (object.text.length == 0 || statement->is_split ||
             !is_repeatable(routine, statement, object.text) ||
             !is_repeatable(routine, statement, list.status) ||

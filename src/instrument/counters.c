@@ -19,9 +19,12 @@ struct counting {
     bool may_be_new_thread;
 };
 
-/* In a routine that starts threads the pointer is THREADPRIVATE, and each new thread sets its own. */
+/* In a routine that starts threads the pointer is THREADPRIVATE, and each new thread sets its own. So it is
+ * under a SAVE without a list, which would make all the threads that call the routine share one. */
 static bool is_threaded(const struct routine *routine) {
-    return routine->unit->starts_threads && routine->program->source.dialect.has_openmp;
+    const struct program *program = routine->program;
+    return (routine->unit->starts_threads || program->scopes.items[routine->unit->scope].saves_all) &&
+           program->source.dialect.has_openmp;
 }
 
 const char *counters_fetch(struct routine *routine) {

@@ -110,7 +110,12 @@ static struct part read_line(const struct source *source, uint32_t index) {
     const struct line *line = &source->lines.items[index];
     if (line->kind != LINE_FORTRAN)
         return (struct part){PART_NONE};
-    return (source->dialect.is_fixed ? read_fixed_line : read_free_line)(line, &source->dialect);
+    const struct dialect *dialect = &source->dialect;
+    const struct part part = (dialect->is_fixed ? read_fixed_line : read_free_line)(line, dialect);
+    if (part.kind != PART_PRAGMA || !dialect->sentinels)
+        return part;
+    struct text sentinel = text_after(line_text(line), part.prefix);
+    return take_any(&sentinel, dialect->sentinels) ? part : (struct part){PART_NONE};
 }
 
 static void keep(struct lexer *lexer, char character, uint32_t line, uint32_t column) {

@@ -105,6 +105,7 @@ enum symbol_flag {
     SYMBOL_PURE = 128,
     SYMBOL_ON_DEVICE = 256,
     SYMBOL_DERIVED_COARRAY = 512,
+    SYMBOL_UNLIMITED = 1024, /* CLASS(*) */
 };
 
 struct symbol {

@@ -18,6 +18,7 @@ struct dialect {
     bool has_openmp;      /* lines that start with "!$" are code */
     bool has_debug_lines; /* in fixed form, lines that start with D are code */
     bool follows_includes;
+    const char *sentinels; /* of the only directives that it obeys, as "gcc$ $omp"; NULL if it may obey any */
     const char *const *include_folders; /* searched after the file's own */
     size_t include_folder_count;
 };

@@ -61,6 +61,7 @@ static void declare_common(struct program *program, uint32_t scope, struct text 
 
 static void declare_entities(struct program *program, uint32_t scope, struct text rest, uint32_t flags) {
     flags |= starts_with(rest, "character") ? SYMBOL_CHARACTER : 0U;
+    flags |= starts_with(rest, "class(*)") ? SYMBOL_UNLIMITED : 0U;
     if ((starts_with(rest, "type(") || starts_with(rest, "class(")) &&
         find_outside_groups(rest, "[") < find_outside_groups(rest, "="))
         flags |= SYMBOL_DERIVED_COARRAY;

@@ -111,6 +111,26 @@ class Threads(ConstructCase):  # ctest: plain
         self.assertIn("left alone: the statement after an ATOMIC directive", notes)
         self.assertIn("SIMD", notes)
 
+    def test_threads_share_no_counters_under_a_save_without_a_list(self):
+        self.build_and_run("""
+            subroutine meet(total)
+              save
+              !$omp barrier
+              block; integer i; do i = 1, 300000
+                call add(total)
+              end do; end block
+            end
+            subroutine add(total)
+              total = total + 1
+            end
+            total = 0
+            !$omp parallel num_threads(4) reduction(+:total)
+            call meet(total)
+            !$omp end parallel
+            end
+            """, 'lines routine="meet"', flags=["-fopenmp"])
+        self.assertEqual(self.line_counts("main.f90"), {4: 4, 5: 1200000})
+
     def test_source_that_is_not_preprocessed(self):
         shutil.copy(self.fixture("threads.F90"), self.folder)
         self.write("threads.F90", self.fixture("threads.F90").read_text().replace("BUMP(hits)", "hits = hits + 1"))
@@ -126,6 +146,30 @@ class StrictGfortran(ConstructCase):  # ctest: gfortran plain
     def test_no_new_warning(self):
         self.check("modern.f90", *STRICT, "-O2")
         self.check("threads.F90", *STRICT, "-fopenmp")
+
+    def test_function_that_was_pure_without_saying_so(self):
+        self.build_and_run("""
+            module m
+            contains
+              integer function twice(n)
+                integer, intent(in) :: n
+                twice = 2 * n
+              end function
+            end module
+            use m
+            n = command_argument_count()
+            if (n > 1 .and. twice(n) > 2) stop 1
+            end
+            """, flags=["-O2", "-Wextra", "-Werror"])
+
+    def test_directives_that_are_comments_to_the_compiler_hide_nothing(self):
+        loops = [f"{directive}\n      do i = 1, 3\n        a(i) = i\n      end do\n"
+                 for directive in ("!dir$ ivdep", "!$omp simd", "!$acc parallel loop", "!gcc$ ivdep")]
+        text = "      real a(3)\n" + "".join(loops) + "      end\n"
+        for name, flags, counted in (("main.f90", [], {4, 8, 12}), ("main.f", [], {4, 8, 12}),
+                                     ("main.f90", ["-fopenmp-simd"], {4, 12}), ("main.f90", ["-fopenacc"], {4, 8})):
+            self.build_and_run(text.encode(), *EVERYTHING, name=name, flags=flags)
+            self.assertEqual({line for line, count in self.line_counts(name).items() if count == 3}, counted)
 
     def test_labels_of_rewritten_loops_are_not_left_unused(self):
         self.build_and_run("""

@@ -1,5 +1,6 @@
 """`phase fc` in builds, and `phase instrument` on input that it cannot or must not rewrite."""
 import os
+import re
 import shutil
 
 from instrument.base import EVERYTHING, InstrumentCase
@@ -64,6 +65,15 @@ class Builds(ProjectCase):
                      f"LDFLAGS={' '.join(build.SANITIZE)}")
         self.run_program()
         self.assertEqual(self.tree(), {"GRID::FILL": 1})
+
+    def test_response_files(self):
+        self.write("flags", "-DEXTRA=3\r\n-I 'other dir' @sources\n")
+        self.write("sources", 'src/"grid".F90 src/ma\\in.f90')
+        self.write("objects", "grid.o main.o -o program")
+        self.fc("-c", "@flags")
+        self.fc("@objects")
+        self.check_program()
+        self.assertNotEqual(self.fc("src/main.f90", "@missing", status=None).returncode, 0)
 
     def test_moved_prefix_with_a_blank(self):
         for part in ("bin", "lib", "include"):
@@ -149,6 +159,21 @@ class Gfortran(ProjectCase):  # ctest: gfortran
             self.assertEqual(words[1], words[0])
             self.assertIn("src/sizes.h", words[1])
 
+    def test_side_files_of_a_line_that_also_links(self):
+        self.write("one.F90", '#include "src/sizes.h"\nprint *, CELLS\nend\n')
+        before = self.files()
+        for output in ([], ["-o", "one"], ["-o", "src/app"]):
+            found = []
+            for wrapper in ([], [build.PHASE, "fc"]):
+                self.execute(*wrapper, build.FC, "-MMD", "-fstack-usage", "one.F90", *output, *build.SANITIZE)
+                made = [self.folder / name for name in self.files() - before]
+                found.append({path: path.suffix == ".d" and set(re.findall(r"[\w./]+", path.read_text()))
+                              for path in made})
+                for path in made:
+                    path.unlink()
+            self.assertEqual(found[1], found[0])
+            self.assertEqual(len(found[0]), 3)
+
     def test_objects_do_not_depend_on_the_temporary_folder(self):
         objects = set()
         for _ in range(2):
@@ -156,6 +181,14 @@ class Gfortran(ProjectCase):  # ctest: gfortran
             objects.add((self.folder / "grid.o").read_bytes())
         self.assertEqual(len(objects), 1)
         self.assertIn("src/grid.mod", self.files())
+
+    def test_openmp_that_a_wrapper_turns_on(self):
+        self.write("wrapper", f'#!/bin/sh\nexec {build.FC} -fopenmp "$@"\n').chmod(0o755)
+        self.write("main.f90", "!$omp parallel num_threads(3)\n!$ continue\n!$omp end parallel\nend\n")
+        self.phase("fc", "--select", self.select(*EVERYTHING), "./wrapper", "main.f90", "-o", "program",
+                   *build.SANITIZE)
+        self.run_program()
+        self.assertEqual(self.line_counts("main.f90"), {2: 3})
 
     def test_language_given_by_option(self):
         self.write("main.txt", b"      IF (ONE .EQ. 1) CALL\n     & S\n      END\n      SUBROUTINE S\n      END\n")

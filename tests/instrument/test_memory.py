@@ -45,6 +45,29 @@ class Memory(InstrumentCase):  # ctest: plain
         self.assertEqual(freed, {"A": [(1, 80)], "B": [(1, 176)], "HOLDERS(1)%VALUES": [(1, 48)], "LOC": [(2, 52)],
                                  "HOLDERS(2)%LOC": [(1, 4)], "MANY": [(1, 80)], "BIG": [(1, 3e9)]})
 
+    def test_strings_in_unlimited_polymorphic_variables(self):
+        self.build_and_run("""
+            type box
+              class(*), allocatable :: item
+            end type
+            type(box) :: holder
+            class(*), allocatable :: word, words(:), number
+            allocate (word, source='hello world')
+            allocate (character(len=3) :: words(4))
+            allocate (number, source=1d0)
+            allocate (holder%item, source=word, stat=i)
+            select type (number)
+            type is (double precision)
+              block
+                double precision, allocatable :: copy
+                allocate (copy, source=number)
+              end block
+            end select
+            end
+            """, 'memory routine="#"', name="allocations.f90")
+        self.assertEqual(self.sizes("malloc"), {"WORD": [(1, 11)], "WORDS": [(1, 12)], "NUMBER": [(1, 8)],
+                                                "HOLDER%ITEM": [(1, 11)], "COPY": [(1, 8)]})
+
     def test_what_fortran_frees_is_no_leak(self):
         self.build_fixture("-O2")
         self.run_program("also out of sight")
@@ -73,3 +96,8 @@ class StaticMemory(InstrumentCase):  # ctest: gfortran plain
         report = self.phase("pprof").stdout
         self.assertIn("var=OUTER%INSIDE", report)
         self.assertNotIn("LEAK", report)
+
+    def test_programs_own_wrapper_of_free(self):
+        self.write("own.c", "void __real_free(void *);\nvoid __wrap_free(void *block) { __real_free(block); }\n")
+        self.build_and_run("program main\nend\n", flags=["own.c", "-static", "-Wl,--wrap=free"])
+        self.assertEqual(self.tree(), {"MAIN": 1})
