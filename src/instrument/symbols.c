@@ -123,7 +123,23 @@ static bool is_harmless(const struct program *program, uint32_t scope, const str
     return is_any(use->name, intrinsics) && symbol_flags_in(program, SCOPE_OF_PROCEDURES, use->name) == 0;
 }
 
+static bool has_defined_operator(struct text text) {
+    while (text.length > 0) {
+        text_split(&text, ".");
+        struct text rest = text;
+        const struct text name = take_name(&rest);
+        if (name.length == 0 || is_digit(name.start[name.length - 1]) || !take(&rest, "."))
+            continue;
+        if (!is_any(name, "and or not eq ne lt le gt ge eqv neqv true false"))
+            return true;
+        text = rest;
+    }
+    return false;
+}
+
 bool may_call_function(const struct program *program, uint32_t scope, struct text text) {
+    if (has_defined_operator(text))
+        return true;
     for (struct name_use use; take_next_name(&text, &use);)
         if (use.has_arguments && !is_harmless(program, scope, &use))
             return true;

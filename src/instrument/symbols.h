@@ -18,7 +18,8 @@ uint32_t symbol_flags_in(const struct program *program, uint32_t scope, struct t
 /* Also looks in the hosts. NULL if it is unknown. */
 const struct symbol *symbol_find(const struct program *program, uint32_t scope, struct text name);
 
-/* False only if every name with parentheses in the text is sure to be a variable or an intrinsic function. */
+/* False only if every name with parentheses in the text is sure to be a variable or an intrinsic function,
+ * and every operator between dots is intrinsic. */
 bool may_call_function(const struct program *program, uint32_t scope, struct text text);
 
 #endif

@@ -66,14 +66,20 @@ static void add_step(struct reader *reader, enum step_kind kind) {
     VEC_PUSH(reader->timeline->steps, {kind, reader->place, NOWHERE});
 }
 
-/* Gives the length of a string constant's value; SIZE_MAX if the text is anything else. */
+/* Gives the length of the value of string constants joined by //; SIZE_MAX if the text is anything else. */
 static size_t read_constant(struct text text, char *value) {
-    const char quote = first_of(text);
+    char quote = first_of(text);
     size_t length = 0;
     for (size_t at = 1; is_quote(quote) && at < text.length; at++) {
-        if (text.start[at] == quote && (++at == text.length || text.start[at] != quote))
-            return at == text.length ? length : SIZE_MAX;
-        value[length++] = text.start[at];
+        if (text.start[at] != quote || (++at < text.length && text.start[at] == quote)) {
+            value[length++] = text.start[at];
+            continue;
+        }
+        text = text_after(text, at);
+        if (!take(&text, "//"))
+            return text.length == 0 ? length : SIZE_MAX;
+        quote = first_of(text);
+        at = 0;
     }
     return SIZE_MAX;
 }

@@ -39,6 +39,16 @@ class CheckSource(Case):
     9 END
 """)
 
+    def test_names_in_pieces(self):
+        self.check(a_f90="""
+            call tau_start('it''s ' // &
+                           "whole")
+            call tau_stop("it's whole")
+            call tau_start('step ' // name)
+            call tau_start('a' // '' // 'b')   !! 'ab' is started but never stopped
+            end
+            """)
+
     def test_order_within_a_routine(self):
         self.check(a_f90="""
             subroutine crossed()

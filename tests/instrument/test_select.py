@@ -159,6 +159,26 @@ class Lines(InstrumentCase):
         self.write("main.f90", SOURCE + "! more\n")
         self.assertIn("changed", self.phase("annotate", "main.f90").stderr)
 
+    def test_line_after_an_operator_that_ends_the_program(self):
+        self.build_and_run("""
+            interface operator(.checked.)
+              integer function checked(i)
+                integer, intent(in) :: i
+              end function
+            end interface
+            do i = 1, 5
+              k = .checked. i
+              k = k + 1
+            end do
+            end
+            integer function checked(i)
+              integer, intent(in) :: i
+              if (i == 3) stop
+              checked = i
+            end
+            """, 'lines routine="main"')
+        self.assertEqual(self.line_counts("main.f90"), {6: 1, 7: 3, 8: 2})
+
     def test_file_of_which_nothing_runs(self):
         select = self.select('lines routine="unused"', lists=listed("INCLUDE", "unused"))
         self.write("o'dd 100%/unused.f90", "subroutine unused(i)\n  i = 1\nend\n")
