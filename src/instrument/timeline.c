@@ -84,11 +84,20 @@ static size_t read_constant(struct text text, char *value) {
     return SIZE_MAX;
 }
 
+/* Blanks at the ends of a name do not count, so TRIM and ADJUSTL change nothing. */
+static struct text without_trimming(struct text argument) {
+    struct text rest = argument, inside;
+    while (take_any(&rest, "trim adjustl") && take_group(&rest, &inside) && rest.length == 0)
+        rest = argument = inside;
+    return argument;
+}
+
 static uint32_t subject_of(struct timeline *timeline, struct text argument, bool is_numbered,
                            bool may_have_group) {
     char value[LONGEST_SUBJECT], shown[LONGEST_SUBJECT + sizeof "'[]'"];
     take_any(&argument, "name= handle=");
     argument.length = MIN(argument.length, sizeof value);
+    argument = without_trimming(argument);
     const size_t length = read_constant(argument, value);
     struct text name = length == SIZE_MAX ? argument : text_trim((struct text){value, length}, " "),
                 rest = name;

@@ -44,6 +44,8 @@ class CheckSource(Case):
             call tau_start('it''s ' // &
                            "whole")
             call tau_stop("it's whole")
+            call tau_start(trim(adjustl(' padded ')))
+            call tau_stop('padded')
             call tau_start('step ' // name)
             call tau_start('a' // '' // 'b')   !! 'ab' is started but never stopped
             end
