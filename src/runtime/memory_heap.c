@@ -4,6 +4,7 @@
 #include "profile/records.h"
 
 #include <malloc.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,9 +85,18 @@ static enum sight try_sight(void) {
     return read_heap(0) != with_block ? SIGHT_GOOD : SIGHT_BLIND;
 }
 
+/* Under another allocator, glibc's is set up by the first mallinfo, and a second one meanwhile would crash.
+ */
+static void set_up_unused_malloc(void) {
+    if (malloc != __libc_malloc)
+        read_heap(0);
+}
+
 uint64_t heap_in_use(uint64_t mapped) {
     static uint32_t sight;
     if (UNLIKELY(LOAD(sight) == SIGHT_UNTRIED)) {
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
+        pthread_once(&once, set_up_unused_malloc);
         /* The trial costs two more walks, so it is the last resort. */
         const uint64_t heap = malloc == __libc_malloc ? read_heap(mapped) : 0;
         STORE(sight, heap > 0 ? SIGHT_GOOD : try_sight());
