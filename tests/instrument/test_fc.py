@@ -1,6 +1,7 @@
 """`phase fc` in builds, and `phase instrument` on input that it cannot or must not rewrite."""
 import os
 import re
+import shlex
 import shutil
 
 from instrument.base import EVERYTHING, InstrumentCase
@@ -139,7 +140,7 @@ class CMake(ProjectCase):  # ctest: gfortran plain
             self.need(tool)
             self.execute("cmake", "-G", generator, "-B", tool, f"-DCMAKE_Fortran_COMPILER={build.FC}",
                          f"-DCMAKE_Fortran_COMPILER_LAUNCHER={build.PHASE};fc;--select;{select}",
-                         f"-DCMAKE_Fortran_STANDARD_LIBRARIES={' '.join(build.LINK_FLAGS)}")
+                         f"-DCMAKE_Fortran_STANDARD_LIBRARIES={shlex.join(build.LINK_FLAGS)}")
             self.execute("cmake", "--build", tool)
             self.check_program()
             self.assertEqual(self.line_counts("src/grid.F90"), {8: 1})
