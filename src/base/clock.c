@@ -66,10 +66,6 @@ const char *clock_name(void) {
     return clock_counts_cycles ? "cycle counter" : "CLOCK_MONOTONIC";
 }
 
-int64_t clock_origin(void) {
-    return first_reading.ticks;
-}
-
 static bool ticks_are_ns(void) {
 #ifdef PHASE_INJECTED_CLOCK
     return true;

@@ -43,8 +43,6 @@ static inline int64_t clock_ticks(void) {
 /* Chooses the source and takes the first calibration reading. */
 void clock_start(bool allow_cycles);
 const char *clock_name(void);
-/* The tick count at clock_start. */
-int64_t clock_origin(void);
 
 struct clock_rate {
     uint64_t ns_per_tick; /* fixed point, with 40 bits after the point */

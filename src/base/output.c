@@ -97,10 +97,6 @@ static void put_signed_digits(struct output *output, int64_t number, size_t widt
     put_digits(output, number < 0 ? 0 - (uint64_t)number : (uint64_t)number, 10, width);
 }
 
-void put_signed(struct output *output, int64_t number) {
-    put_signed_digits(output, number, 0);
-}
-
 void put_printable(struct output *output, struct text text) {
     while (text.length > 0) {
         size_t length = utf8_printable_length(text);

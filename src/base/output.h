@@ -27,7 +27,6 @@ int output_flush(struct output *output);
 void put_bytes(struct output *output, const char *bytes, size_t length);
 void put_string(struct output *output, const char *string);
 void put_unsigned(struct output *output, uint64_t number);
-void put_signed(struct output *output, int64_t number);
 /* Like "%.*G" in the C locale, for 1 to 17 digits. Infinities and NaNs become the largest finite number. */
 void put_real(struct output *output, double number, uint32_t digits);
 /* Spells control characters and malformed UTF-8 as \xNN. */

@@ -39,10 +39,6 @@ static inline char first_of(struct text text) {
     return (char)(text.length > 0 ? text.start[0] : '\0');
 }
 
-static inline bool texts_equal(struct text a, struct text b) {
-    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
-}
-
 static inline bool starts_with(struct text text, const char *word) {
     for (size_t i = 0; word[i]; i++)
         if (i == text.length || ascii_lower(text.start[i]) != word[i])

@@ -13,13 +13,6 @@ bool profile_add_note(struct profile *profile, const char *text, uint64_t count)
     return note.text != NONE && VEC_PUSH(profile->notes, note);
 }
 
-bool profile_add_metadata(struct profile *profile, struct text name, struct text value) {
-    struct metadata entry;
-    entry.name = profile_add_name(profile, name);
-    entry.value = profile_add_name(profile, value);
-    return entry.name != NONE && entry.value != NONE && VEC_PUSH(profile->metadata, entry);
-}
-
 uint32_t profile_thread_of(const struct profile *profile, uint32_t node) {
     uint32_t low = 0;
     for (uint32_t high = (uint32_t)profile->threads.count; high - low > 1;) {

@@ -136,9 +136,8 @@ static inline struct text profile_text(const struct profile *profile, uint32_t n
 
 /* Copies the text. Gives its index, or NONE when memory has run out. */
 uint32_t profile_add_name(struct profile *profile, struct text text);
-/* Both give false when memory has run out. A count of 0 adds no note. */
+/* False when memory has run out. A count of 0 adds no note. */
 bool profile_add_note(struct profile *profile, const char *text, uint64_t count);
-bool profile_add_metadata(struct profile *profile, struct text name, struct text value);
 
 /* The index of the thread that a node belongs to. */
 uint32_t profile_thread_of(const struct profile *profile, uint32_t node);
