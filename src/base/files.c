@@ -73,6 +73,12 @@ static int create_temporary(struct text directory, char *name) {
     return text.error ? -1 : open(output_string(&text), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
+bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 int make_directories(const char *path) {
     char partial[PATH_MAX];
     const size_t length = strlen(path);

@@ -13,6 +13,9 @@ int file_each_line(const char *path, bool (*visit)(struct text line, void *conte
 int file_each_line_with(const char *path, char *buffer, size_t size,
                         bool (*visit)(struct text line, void *context), void *context);
 
+/* False if either does not exist. */
+bool is_same_file(const char *a, const char *b);
+
 /* Like mkdir -p, and then checks that files can be made there. */
 int make_directories(const char *path);
 

@@ -1,11 +1,11 @@
 #include "cli/source_options.h"
 
+#include "base/files.h"
 #include "base/message.h"
 #include "instrument/rewrite.h"
 #include "instrument/unmatched.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 struct request {
     struct source_options source;
@@ -28,12 +28,6 @@ static int list_unmatched(const struct request *request, char **paths, int count
         whole_file_free(&file);
     }
     return matches_print_missing(&matches, &request->rules) > 0 ? STATUS_FINDINGS : STATUS_FINE;
-}
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
 }
 
 static int rewrite_file(const struct request *request, const char *path) {

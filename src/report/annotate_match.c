@@ -1,19 +1,13 @@
 #include "report/annotate_match.h"
 
 #include "base/compiler.h"
+#include "base/files.h"
 #include "base/message.h"
 
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum { SAME_FILE = PATH_MAX };
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat ours, theirs;
-    return stat(a, &ours) == 0 && stat(b, &theirs) == 0 && ours.st_dev == theirs.st_dev &&
-           ours.st_ino == theirs.st_ino;
-}
 
 /* How many whole parts two paths share at their ends. */
 static size_t shared_parts(const char *a, const char *b) {
