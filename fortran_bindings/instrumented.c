@@ -18,26 +18,11 @@
     int phase_auto_##name##_(__VA_ARGS__)
 
 AUTO_ENTRY(start, const char *name, const char *path, uint32_t name_length, uint32_t path_length) {
-    const uint32_t gate = LOAD(runtime_gate);
-    struct thread *thread = this_thread;
-    struct node *node = *thread->hint;
-    if (LIKELY(!gate && name_is(node->spelling, name, name_length) && node->parent == thread->current &&
-               !(node->key & KEY_PHASE)))
-        return fast_open(thread, node, CALL_SITE);
-    return gate & GATE_OFF
-               ? 0
-               : generated_start_unhinted(passed(name, name_length), passed(path, path_length), CALL_SITE);
+    return generated_start(passed(name, name_length), passed(path, path_length), CALL_SITE);
 }
 
 AUTO_ENTRY(stop, const char *name, uint32_t length) {
-    const uint32_t gate = LOAD(runtime_gate);
-    if (UNLIKELY(gate))
-        return gate & GATE_OFF ? 0 : generated_close(0, passed(name, length), CALL_SITE, 0);
-    const int64_t now = clock_cycles();
-    struct thread *thread = this_thread;
-    if (UNLIKELY(!name_is(thread->current->spelling, name, length)))
-        return generated_close(0, passed(name, length), CALL_SITE, now);
-    return fast_close(thread, thread->current, now);
+    return generated_stop(passed(name, length), CALL_SITE);
 }
 
 AUTO_ENTRY(open, const uint32_t *style, const char *name, const char *path, uint32_t name_length,
@@ -46,7 +31,7 @@ AUTO_ENTRY(open, const uint32_t *style, const char *name, const char *path, uint
 }
 
 AUTO_ENTRY(close, const uint32_t *style, const char *name, uint32_t length) {
-    return generated_close(*style, passed(name, length), CALL_SITE, 0);
+    return generated_close(*style, passed(name, length), CALL_SITE);
 }
 
 AUTO_ENTRY(stopping, void) {

@@ -42,6 +42,11 @@ target_compile_definitions(phase_cli PRIVATE PHASE_BIN_TO_LIB="${phase_bin_to_li
 # The cost of a call is the product, so it must not depend on the build type of a project that includes this one.
 target_compile_options(phase_runtime PRIVATE -O2 -fno-semantic-interposition)
 target_compile_options(phase_common PRIVATE -O2)
+# Where an entry point lies in its cache lines shows in the cost of a call, most of all on Skylake.
+target_compile_options(phase_runtime PRIVATE -fno-plt -falign-functions=64)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(phase_runtime PRIVATE $<$<C_COMPILER_ID:GNU>:-Wa,>-mbranches-within-32B-boundaries)
+endif()
 
 add_executable(phase_command)
 target_link_libraries(phase_command PRIVATE phase_cli phase_analysis phase_common phase_private m)

@@ -87,8 +87,13 @@ static void offer_sums(struct builder *builder) {
 void balance_build(struct balance *balance, const struct run *run, const struct spreads *spreads,
                    const struct view_options *options, bool is_over_threads, size_t usual_count) {
     struct builder builder = {balance, run, spreads, options, is_over_threads};
+    SCOPED_VEC VEC(bool) is_estimated = {0};
+    VEC_RESIZE(is_estimated, run->names.count);
+    for (size_t i = 0; i < run->nodes.count; i++)
+        is_estimated.items[run->nodes.items[i].name] |= (run->nodes.items[i].flags & NODE_ESTIMATED) != 0;
     for (uint32_t name = 0; name < spreads->names.over_ranks.count; name++)
-        offer(&builder, &spreads->names, name, (struct balance_row){run->names.items[name]});
+        offer(&builder, &spreads->names, name,
+              (struct balance_row){run->names.items[name], .is_estimated = is_estimated.items[name]});
     if (!wants_every_row(options)) {
         thin_series(&builder);
         offer_sums(&builder);

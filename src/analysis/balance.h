@@ -10,6 +10,7 @@ struct balance_row {
     const struct spread_row *spread;
     uint32_t members; /* of the series that it stands for, or 0 */
     bool is_sum;
+    bool is_estimated; /* on some rank or thread */
 };
 
 struct balance {

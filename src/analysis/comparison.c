@@ -95,6 +95,7 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
         const uint32_t index = region_named(comparison, run_text(&outline.run, row->name));
         struct compared_region *region = &comparison->regions.items[index];
         region->is_series |= outline.nodes.items[row->node].members > 0;
+        region->is_estimated |= (row->flags & NODE_ESTIMATED) != 0;
         region->is_matched |= outline_node_matches(&outline, row->node, options);
         const double scale = scales.count > 0 ? scales.items[i] : 1;
         add_value(&kept, MEASURE_TOTAL, index, scale * (double)row->time.busiest_total / run->ranks);

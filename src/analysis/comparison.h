@@ -26,7 +26,8 @@ struct compared_metric {
 struct compared_region {
     const struct name *name;
     bool is_series;
-    bool is_matched; /* by --match */
+    bool is_estimated; /* in some run */
+    bool is_matched;   /* by --match */
 };
 
 struct compared_run {

@@ -6,16 +6,22 @@
  * routine that takes under three times the cost of its timers does about as little work as they do. */
 enum { MOST_TIMES_THE_COST = 3, LEAST_CALLS = 1000, LEAST_PERCENT = 1 };
 
+/* Nearly all calls of an estimated or throttled node were only counted. */
+static double cost_ns_of(const struct run *run, const struct run_node *node) {
+    const bool is_counted = (node->flags & (NODE_ESTIMATED | NODE_THROTTLED)) && run->count_cost_ps > 0;
+    return (double)node->calls * (is_counted ? count_ns_of(run) : pair_ns_of(run));
+}
+
 static void sum_by_name(const struct run *run, tiny_routines *routines) {
     const struct run_node *nodes = run->nodes.items;
-    SCOPED_VEC figure_vec pairs = {0};
+    SCOPED_VEC VEC(double) cost_ns = {0};
     SCOPED_VEC index_vec outer = {0};
     SCOPED_MAP struct map index = {0};
-    VEC_RESIZE(pairs, run->nodes.count);
+    VEC_RESIZE(cost_ns, run->nodes.count);
     derive_recursion(TREE_SHAPE(*run), &outer);
     for (size_t i = run->nodes.count; i-- > RUN_ROOT + 1;) {
-        pairs.items[i] += nodes[i].calls;
-        pairs.items[nodes[i].parent] += pairs.items[i];
+        cost_ns.items[i] += cost_ns_of(run, &nodes[i]);
+        cost_ns.items[nodes[i].parent] += cost_ns.items[i];
         if ((nodes[i].flags & (NODE_AUTOMATIC | NODE_UNTIMED)) != NODE_AUTOMATIC ||
             !region_code(&run->regions, nodes[i].name))
             continue;
@@ -23,9 +29,10 @@ static void sum_by_name(const struct run *run, tiny_routines *routines) {
         if (at == routines->count)
             VEC_PUSH(*routines, {.name = nodes[i].name});
         routines->items[at].calls += nodes[i].calls;
+        routines->items[at].cost_ns += cost_ns_of(run, &nodes[i]);
         if (outer.items[i] == NONE) {
             routines->items[at].total_ns += nodes[i].time.total;
-            routines->items[at].pairs += pairs.items[i];
+            routines->items[at].inner_cost_ns += cost_ns.items[i];
         }
     }
 }
@@ -38,14 +45,14 @@ static int most_calls_first(const void *a, const void *b) {
 }
 
 void find_tiny_routines(const struct run *run, tiny_routines *routines) {
-    const double pair_ns = pair_ns_of(run), thread_ns = (double)run_thread_time(run);
+    const double thread_ns = (double)run_thread_time(run);
     sum_by_name(run, routines);
     size_t tiny = 0;
     for (size_t i = 0; i < routines->count; i++) {
         const struct tiny_routine *routine = &routines->items[i];
         if (routine->calls >= LEAST_CALLS &&
-            (double)routine->total_ns < MOST_TIMES_THE_COST * pair_ns * (double)routine->pairs &&
-            percent_of(pair_ns * (double)routine->calls, thread_ns) >= LEAST_PERCENT)
+            (double)routine->total_ns < MOST_TIMES_THE_COST * routine->inner_cost_ns &&
+            percent_of(routine->cost_ns, thread_ns) >= LEAST_PERCENT)
             routines->items[tiny++] = *routine;
     }
     routines->count = tiny;

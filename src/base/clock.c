@@ -83,6 +83,21 @@ struct clock_rate clock_calibrate(void) {
         (uint64_t)((ns << RATE_FRACTION_BITS) / (uint64_t)(now.ticks - first_reading.ticks))};
 }
 
+struct clock_rate clock_rate_so_far(void) {
+    static uint64_t ns_per_tick;
+    static int64_t stale_at;
+    const int64_t now = clock_ticks();
+    if (now >= ACQUIRE(stale_at)) {
+        STORE(ns_per_tick, clock_calibrate().ns_per_tick);
+        PUBLISH(stale_at, now + (now - first_reading.ticks));
+    }
+    return (struct clock_rate){LOAD(ns_per_tick)};
+}
+
+int64_t clock_from_ns(struct clock_rate rate, uint32_t ns) {
+    return (int64_t)(((uint128)ns << RATE_FRACTION_BITS) / MAX(rate.ns_per_tick, 1));
+}
+
 uint64_t clock_to_ns(struct clock_rate rate, int64_t ticks) {
     return ticks > 0 ? (uint64_t)((uint128)ticks * rate.ns_per_tick >> RATE_FRACTION_BITS) : 0;
 }

@@ -49,5 +49,8 @@ struct clock_rate {
 
 /* Measured between clock_start and now, so it gets better as the run goes on. */
 struct clock_rate clock_calibrate(void);
+/* A cheaper one, for thresholds: it is measured again only when the run has doubled in length. */
+struct clock_rate clock_rate_so_far(void);
+int64_t clock_from_ns(struct clock_rate rate, uint32_t ns);
 /* Rounds down, so that parts never add up to more than their whole. Negative spans give 0. */
 uint64_t clock_to_ns(struct clock_rate rate, int64_t ticks);

@@ -36,10 +36,16 @@ static inline bool vec_push(struct vec *vec, const void *item, size_t item_size)
     return true;
 }
 
+static inline bool vec_reserve(struct vec *vec, size_t count, size_t item_size) {
+    return count * item_size <= vec->bytes || vec_make_room(vec, vec->count * item_size, count * item_size);
+}
+
 #define VEC_ITEM_SIZE(vec) sizeof(__typeof__(*(vec).items))
 #define VEC_RESIZE(vec, count) vec_resize(&(vec).raw, (count), VEC_ITEM_SIZE(vec))
 #define VEC_PUSH(vec, ...) \
     vec_push(&(vec).raw, (__typeof__(*(vec).items)[1]){__VA_ARGS__}, VEC_ITEM_SIZE(vec))
+/* Makes room for so many items in all. */
+#define VEC_RESERVE(vec, count) vec_reserve(&(vec).raw, (count), VEC_ITEM_SIZE(vec))
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 #define VEC_FREE(vec) vec_free(&(vec).raw)
 

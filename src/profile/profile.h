@@ -46,6 +46,7 @@ struct process {
     uint32_t signal;
     uint64_t pair_cost_ps; /* of one start and stop, measured when writing */
     uint32_t flags;
+    uint64_t count_cost_ps; /* of a start and a stop that do not read the clock */
 };
 
 enum node_flag {
@@ -56,6 +57,7 @@ enum node_flag {
     NODE_UNTIMED = 16,  /* past the node limit: calls only, and the time stayed with the caller */
     NODE_THROTTLED = 32, /* later calls were counted but not timed */
     NODE_POOLED = 64, /* from TAU's cut paths: its children also cover the region's calls in other places */
+    NODE_ESTIMATED = 128, /* every call was counted, but only some were timed */
 };
 
 /* A parent comes before its children, whose times add up to at most its own, unless PROCESS_OVERLAPS is set.
@@ -85,7 +87,8 @@ struct profile_thread {
     uint32_t root;
     uint32_t node_count;
     uint32_t tid;
-    uint64_t overhead_ns; /* spent in the library other than on plain starts and stops */
+    uint64_t overhead_ns;   /* spent in the library other than on plain starts and stops */
+    uint64_t counted_calls; /* that did not read the clock */
 };
 
 enum event_flag {

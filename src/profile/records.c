@@ -1,10 +1,19 @@
 #include "profile/profile.h"
 
 const struct field process_fields[] = {
-    FIELD(process, rank, U32),         FIELD(process, ranks, U32),  FIELD(process, context, U32),
-    FIELD(process, pid, U32),          FIELD(process, run_id, U64), FIELD(process, started_ns, U64),
-    FIELD(process, written_ns, U64),   FIELD(process, ending, U32), FIELD(process, signal, U32),
-    FIELD(process, pair_cost_ps, U64), FIELD(process, flags, U32),  {0},
+    FIELD(process, rank, U32),
+    FIELD(process, ranks, U32),
+    FIELD(process, context, U32),
+    FIELD(process, pid, U32),
+    FIELD(process, run_id, U64),
+    FIELD(process, started_ns, U64),
+    FIELD(process, written_ns, U64),
+    FIELD(process, ending, U32),
+    FIELD(process, signal, U32),
+    FIELD(process, pair_cost_ps, U64),
+    FIELD(process, flags, U32),
+    FIELD(process, count_cost_ps, U64),
+    {0},
 };
 
 static const struct field module_fields[] = {
@@ -28,9 +37,13 @@ static const struct field node_fields[] = {
 };
 
 static const struct field thread_fields[] = {
-    FIELD(profile_thread, number, U32),      FIELD(profile_thread, root, NODE),
-    FIELD(profile_thread, node_count, U32),  FIELD(profile_thread, tid, U32),
-    FIELD(profile_thread, overhead_ns, U64), {0},
+    FIELD(profile_thread, number, U32),
+    FIELD(profile_thread, root, NODE),
+    FIELD(profile_thread, node_count, U32),
+    FIELD(profile_thread, tid, U32),
+    FIELD(profile_thread, overhead_ns, U64),
+    FIELD(profile_thread, counted_calls, U64),
+    {0},
 };
 
 static const struct field event_fields[] = {

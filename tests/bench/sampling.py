@@ -1,4 +1,4 @@
-"""The cost of sampling, of a routine timer from -finstrument-functions, and of a report on many addresses."""
+"""The cost of sampling, and of a report on many addresses."""
 import statistics
 from pathlib import Path
 
@@ -23,26 +23,6 @@ def sampling_cost(bench):
     plain, cost = (min(float(bench.execute(program, env=env).stdout) for _ in range(3)) for env in ({}, sampled))
     show("time that sampling adds to a thread's interruptions", cost - plain, None, "%",
          f"{cost:.2f}% less {plain:.2f}%")
-
-
-def call_cost(bench):
-    bench.execute(build.CC, "-O2", "-shared", "-fPIC", f"-I{build.SOURCE / 'src'}", PROGRAMS / "floor.c",
-                  "-o", "floor.so")
-    source = PROGRAMS / "routines.F90"
-    empty = bench.compile(source, flags=["-c", "-DROUTINES", "-finstrument-functions"], link=False, output="empty.o")
-    program = bench.compile(source, empty, bench.folder / "floor.so")
-    plain = bench.compile(source, flags=["-c", "-DROUTINES"], link=False, output="plain.o")
-    plain = bench.compile(source, plain, bench.folder / "floor.so", output="plain")
-    floor, cost = map(float, bench.execute(plain, "one").stdout.split())
-    show("for scale: a plain call over two bare clock reads", cost / floor, None, "x", f"{cost:.1f} ns")
-    (bench.folder / "select.tau").write_text("BEGIN_EXCLUDE_LIST\nempty#\nEND_EXCLUDE_LIST\n")
-    for what, which, env, target in (("an instrumented call, the call itself included", "one", {}, 1.2),
-                                     ("the same for eight routines in mixed order", "eight", {}, 1.2),
-                                     ("throttled", "one", {"TAU_THROTTLE": 1}, None),
-                                     ("excluded by TAU_SELECT_FILE", "one", {"TAU_SELECT_FILE": "select.tau"}, None),
-                                     ("with CPU_TIME", "one", {"TAU_METRICS": "TIME:CPU_TIME"}, None)):
-        floor, cost = map(float, bench.execute(program, which, env=env).stdout.split())
-        show(what, cost / floor, target, "x", f"{cost:.1f} ns over {floor:.1f} ns")
 
 
 def write_wide_program(folder):
@@ -72,10 +52,8 @@ def report_cost(bench):
 
 
 def main():
-    with Bench("Sampling and routine timers") as bench:
+    with Bench("Sampling") as bench:
         sampling_cost(bench)
-        if build.IS_GFORTRAN:
-            call_cost(bench)
         report_cost(bench)
 
 

@@ -168,7 +168,11 @@ static void merge_thread(struct run *run, const struct merged_rank *rank,
     }
     if (thread->root != 0)
         add_children_time(run, RUN_ROOT, outside_teams_ns);
-    run->overhead_ns += thread->overhead_ns + (uint128)calls * profile->process.pair_cost_ps / 1000;
+    const uint64_t counted = MIN(thread->counted_calls, calls);
+    run->counted_calls += counted;
+    run->overhead_ns += thread->overhead_ns +
+                        (uint128)(calls - counted) * profile->process.pair_cost_ps / 1000 +
+                        (uint128)counted * profile->process.count_cost_ps / 1000;
 }
 
 /* In a table of a million names every lookup misses the cache, so slots are fetched some names ahead. */
@@ -235,6 +239,7 @@ static void merge_process(struct run *run, const struct merged_rank *rank) {
     const struct profile *profile = rank->profile;
     run->threads = MAX(run->threads, (uint32_t)profile->threads.count);
     run->pair_cost_ps += profile->process.pair_cost_ps;
+    run->count_cost_ps += profile->process.count_cost_ps;
     run->process_flags |= profile->process.flags;
     if (profile->process.ending != ENDING_EXIT && run->abnormal_ranks++ == 0)
         run->abnormal = profile->process;

@@ -59,8 +59,10 @@ struct run {
     uint32_t process_flags;
     struct process abnormal; /* the first rank that did not end by exit */
     uint32_t abnormal_ranks;
-    uint64_t pair_cost_ps; /* these two are summed over ranks */
-    uint128 overhead_ns;   /* measured, plus the estimate for starts and stops */
+    uint64_t pair_cost_ps; /* these four are summed over ranks */
+    uint64_t count_cost_ps;
+    uint64_t counted_calls;
+    uint128 overhead_ns; /* measured, plus the estimate for starts and stops */
 
     struct selection chosen_threads; /* set before merging */
     struct run_indexes *indexes;     /* private to merge.c */

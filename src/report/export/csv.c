@@ -20,6 +20,7 @@ struct csv {
     index_vec outer;
     candidate_vec rows;
     VEC(struct metric_column) metrics;
+    bool marks_estimates;
 };
 
 /* The apostrophe keeps a spreadsheet from running the cell as a formula. */
@@ -81,6 +82,8 @@ static void put_row(struct output *output, const struct csv *csv, const struct p
         const uint32_t metric = csv->metrics.items[i].in_rank;
         put_figure_cell(output, metric == NONE ? 0 : node_total(profile, metric, index), metric != NONE);
     }
+    if (csv->marks_estimates)
+        put_string(output, node->flags & NODE_ESTIMATED ? ",true" : ",false");
     put_char(output, '\n');
 }
 
@@ -114,7 +117,9 @@ static void put_headings(struct output *output, struct csv *csv, const struct ru
             put_text_cell(output, name);
         }
     }
-    put_char(output, '\n');
+    for (size_t i = 0; i < run->nodes.count; i++)
+        csv->marks_estimates |= (run->nodes.items[i].flags & NODE_ESTIMATED) != 0;
+    put_string(output, csv->marks_estimates ? ",estimated\n" : "\n");
 }
 
 static void put_rank(const struct export_job *job, const struct run *run, const struct merged_rank *rank) {

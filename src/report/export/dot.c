@@ -77,6 +77,8 @@ static void put_region(const struct drawing *drawing, uint32_t index) {
     put_spelled(drawing->output, run_text(&drawing->outline.run, row->name), in_label, NAME_BYTES);
     put_format(drawing->output, "\\n%s total, %s self\\n%s", formatted_share(drawing, row->time.total).text,
                formatted_share(drawing, row->time.self).text, plural(row->calls, "call").text);
+    if (row->flags & NODE_ESTIMATED)
+        put_string(drawing->output, "\\n(estimated)");
     put_metrics(drawing, index);
     put_format(drawing->output, "\", fontcolor=%s, fillcolor=", heat >= dark_from ? "white" : "black");
     put_colour(drawing->output, heat);

@@ -115,6 +115,7 @@ static void put_region(struct json *json, const struct run *run, const struct fl
     json_unsigned(json, "self_ns", row->time.self);
     json_figure(json, "shortest_ns", row->shortest_ns);
     json_figure(json, "longest_ns", row->shortest_ns == UNAVAILABLE ? UNAVAILABLE : row->longest_ns);
+    json_node_flags(json, row->flags);
     put_cpu_time(json, run, &flat->columns, index);
     json_metrics(json, run, &flat->columns, index);
     if (region_code(&run->regions, row->name))

@@ -12,7 +12,9 @@ struct vocabulary {
 };
 
 static const struct vocabulary vocabularies[] = {
-    {"node", "flags", {"phase", "automatic", "open", "folded", "untimed", "throttled", "pooled"}},
+    {"node",
+     "flags",
+     {"phase", "automatic", "open", "folded", "untimed", "throttled", "pooled", "estimated"}},
     {"process", "ending", {"exit", "signal", "running", "strict"}},
     {"process", "flags", {"cpu_time", "from_tau", "no_callers", "phase_parents", "overlaps"}},
     {"event", "flags", {"with_context", "context_only"}},
@@ -197,6 +199,7 @@ static void put_threads_and_nodes(const struct rank_job *job) {
         put_node_id(job, "root", thread->root);
         json_unsigned(job->json, "tid", thread->tid);
         json_unsigned(job->json, "overhead_ns", thread->overhead_ns);
+        json_unsigned(job->json, "counted_calls", thread->counted_calls);
         json_end_object(job->json);
     }
     json_end_array(job->json);

@@ -145,6 +145,8 @@ void page_put_regions(struct page *page) {
         page_time(page, "elapsedSelf", row->time.busiest_self);
         json_figure(&page->json, "shortest", row->shortest_ns);
         json_figure(&page->json, "longest", row->shortest_ns == UNAVAILABLE ? UNAVAILABLE : row->longest_ns);
+        if (row->flags & NODE_ESTIMATED)
+            json_string(&page->json, "marks", "(estimated)");
         put_metrics(page, &page->flat.columns, page->regions.items[i], true);
         json_end_object(&page->json);
     }

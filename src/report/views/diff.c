@@ -81,7 +81,8 @@ static void add_row(struct printer *printer, uint32_t region) {
     if (has_other_calls(&calls))
         cells[CALLS] = label_of("%s -> %s", metric_label(UNIT_COUNT, calls.mean[BEFORE]).text,
                                 metric_label(UNIT_COUNT, calls.mean[AFTER]).text);
-    const struct marks marks = marks_of(&time, &calls);
+    struct marks marks = marks_of(&time, &calls);
+    mark_flags(&marks, comparison->regions.items[region].is_estimated ? NODE_ESTIMATED : 0, &printer->legend);
     printer->legend.has_series |= comparison->regions.items[region].is_series;
     table_add(&printer->table, cells,
               (struct row_name){name_text(comparison->regions.items[region].name), .marks = marks.text,

@@ -28,7 +28,8 @@ static struct label slowest_of(const struct section *section, const struct sprea
     return label_of("%u", section->is_over_threads ? row->slowest_thread : row->slowest_rank);
 }
 
-static void add_row(struct table *table, const struct section *section, const struct balance_row *row) {
+static void add_row(struct table *table, const struct section *section, const struct balance_row *row,
+                    struct legend *legend) {
     const struct statistics *ns = &row->spread->ns;
     const struct label cells[] = {
         duration(ns->min),
@@ -42,6 +43,7 @@ static void add_row(struct table *table, const struct section *section, const st
     struct marks marks = {""};
     if (row->members > 0)
         add_mark(&marks, "%s of %s", row->is_sum ? "sum" : "worst", count_of(row->members).text);
+    mark_flags(&marks, row->is_estimated ? NODE_ESTIMATED : 0, legend);
     table_add(table, cells, (struct row_name){name_text(row->name), .marks = marks.text});
 }
 
@@ -60,7 +62,7 @@ static void print_section(const struct section *section, struct legend *legend) 
     struct balance balance = {0};
     balance_build(&balance, section->run, &spreads, section->options, section->is_over_threads, USUAL_ROWS);
     for (size_t i = 0; i < balance.rows.count; i++)
-        add_row(&table, section, &balance.rows.items[i]);
+        add_row(&table, section, &balance.rows.items[i], legend);
     if (balance.rows.count < balance.listed)
         add_folded_row(&table, NULL, balance.listed - balance.rows.count, 0, legend);
     print_heading("%s time over %s%s", spreads.names.of_self_time ? "Self" : "Inclusive",

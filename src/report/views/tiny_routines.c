@@ -19,14 +19,14 @@ void print_tiny_routines(const struct run *run) {
     printf("%15s %10s %10s  %s\n", "Calls", "Per call", "Overhead", "Routine");
     for (size_t i = 0; i < count; i++) {
         const double calls = (double)routines[i].calls;
-        const int used = printf("%15s %10s %10s  ", count_of(routines[i].calls).text,
-                                duration((double)routines[i].total_ns / calls).text,
-                                duration(calls * pair_ns_of(run)).text);
+        const int used =
+            printf("%15s %10s %10s  ", count_of(routines[i].calls).text,
+                   duration((double)routines[i].total_ns / calls).text, duration(routines[i].cost_ns).text);
         print_text(run_text(run, routines[i].name), terminal_columns() - (size_t)used);
         putchar('\n');
     }
-    puts("TAU_THROTTLE=1 counts their calls without timing them. To leave them out, save these lines as\n"
-         "select.tau, and run with TAU_SELECT_FILE=select.tau or build with 'phase fc --select select.tau':\n"
+    puts("To leave them out, save these lines as select.tau and build with 'phase fc --select select.tau'.\n"
+         "TAU_SELECT_FILE=select.tau hides them without a rebuild:\n"
          "  BEGIN_EXCLUDE_LIST");
     for (size_t i = 0; i < count; i++) {
         fputs("  ", stdout);

@@ -43,10 +43,14 @@ static void print_overhead(const struct run *run) {
         return;
     const double percent = MIN(percent_of((double)run->overhead_ns, (double)run_thread_time(run)), 99);
     putchar('\n');
-    print_paragraph("Measuring cost about %s%s, %s of the time (%s at %.0f ns a pair).",
-                    rank_mean(run, run->overhead_ns).text, run->ranks > 1 ? " a rank" : "",
-                    percent < 0.1 ? "under 0.1%" : percentage(percent).text, plural(starts, "start").text,
-                    pair_ns_of(run));
+    const uint64_t counted = MIN(run->counted_calls, starts);
+    print_paragraph(
+        "Measuring cost about %s%s, %s of the time (%s at %.0f ns a pair%s).",
+        rank_mean(run, run->overhead_ns).text, run->ranks > 1 ? " a rank" : "",
+        percent < 0.1 ? "under 0.1%" : percentage(percent).text, plural(starts - counted, "start").text,
+        pair_ns_of(run),
+        counted > 0 ? label_of(", and %s counted at %.0f ns", count_of(counted).text, count_ns_of(run)).text
+                    : "");
 }
 
 static void print_tree_view(const struct run *run, const struct view_options *options) {

@@ -5,8 +5,8 @@
  * - `rank` fills in a snapshot's rank before the features that add their notes on rank 0 only.
  * - `allocation_origins`, `events`, `memory_periodic` and `memory_points` add their events in the order that
  *   TAU's files have them.
- * - `metrics` comes after the other observers of frames, `throttle` and `memory_growth`. So it is closest to
- * a region, and does not count their work as that region's.
+ * - `metrics` comes after the other observer of frames, `memory_growth`. So it is closest to a region, and
+ *   does not count the other's work as that region's.
  * - `modules` lists the modules after every feature that locates an address during a snapshot.
  * - `lifecycle` is last, so that its fork handlers never meet a feature that has not started.
  *
@@ -25,7 +25,7 @@
     X(memory_budget) X(memory_gauges) X(memory_growth) X(memory_kernel) X(memory_periodic) \
     X(memory_points) X(memory_timeline) \
     X(line_counts) X(routine_names) X(untimed_files) \
-    X(sampler) X(select) X(throttle) X(metrics) X(violations) \
+    X(sampler) X(select) X(pacing) X(costs) X(metrics) X(violations) \
     X(modules) X(lifecycle)
 /* clang-format on */
 

@@ -2,6 +2,7 @@
 
 #include "runtime/core/entry.h"
 #include "runtime/core/fast_path.h"
+#include "runtime/core/shortcuts.h"
 #include "runtime/core/stack.h"
 
 #include <alloca.h>
@@ -37,20 +38,48 @@ static bool is_off(void) {
     return LOAD(runtime_gate) & GATE_OFF;
 }
 
-int numbered_start(struct text name, int64_t number, uint32_t kind, const void *site) {
-    return is_off() ? 0 : fast_start_name(WITH_NUMBER(name, number), kind, site);
+static uint32_t id_of(struct text name, int64_t number) {
+    return catalog_intern(WITH_NUMBER(name, number))->id;
 }
 
-int numbered_stop(struct text name, int64_t number, const void *site) {
+ALWAYS_INLINE uint64_t shortcut_number(struct text name, int64_t number) {
+    return hash_bytes(name.start, name.length) + (uint64_t)number;
+}
+
+NEVER_INLINE int numbered_start_slowly(struct text name, int64_t number, uint32_t kind, const void *site) {
+    struct thread *thread = thread_enter_with(name, site);
+    if (!thread)
+        return 0;
+    const struct text whole = WITH_NUMBER(name, number);
+    if (whole.length > MAX_NAME_LENGTH) {
+        report_bad_call(thread, VIOLATION_BAD_LENGTH, site);
+        return thread_leave();
+    }
+    const uint32_t region = catalog_define(catalog_intern(whole)->id, &named_region_traits);
+    const struct text stem = constants_hold(name) ? name : name_text(catalog_intern(name));
+    if (spelling_has_room(name, number) && stem.length == name.length &&
+        memcmp(stem.start, name.start, name.length) == 0)
+        timing_start_spelt(
+            thread, region, kind, site,
+            &(struct way_back){spelling_numbered(stem, (int32_t)number), shortcut_number(name, number)});
+    else
+        timing_start(thread, region, kind, site);
+    return thread_leave();
+}
+
+int numbered_start_unguessed(struct text name, int32_t number, uint32_t kind, const void *site) {
+    struct thread *thread = this_thread;
+    struct node *node =
+        shortcut_follow(thread, shortcut_number(name, number), spelling_numbered(name, number), name.length);
+    return node ? fast_open(thread, node, kind, site) : numbered_start_slowly(name, number, kind, site);
+}
+
+int numbered_stop_slowly(struct text name, int64_t number, const void *site) {
     return is_off() ? 0 : fast_stop_name(WITH_NUMBER(name, number), site);
 }
 
 int numbered_create(uint32_t *handle, struct text name, int64_t number, const void *site) {
     return is_off() ? 0 : fast_create(handle, WITH_NUMBER(name, number), site);
-}
-
-static uint32_t id_of(struct text name, int64_t number) {
-    return catalog_intern(WITH_NUMBER(name, number))->id;
 }
 
 /* An iteration that a repair closed, and whose stop never came, must not swallow all the later ones. */

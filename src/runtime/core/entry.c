@@ -6,6 +6,7 @@
 #include "runtime/core/shortcuts.h"
 #include "runtime/core/snapshot.h"
 #include "runtime/core/stack.h"
+#include "runtime/core/totals.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -36,6 +37,7 @@ static void end_thread(void *state) {
     shortcuts_free(thread);
     map_free(&thread->regions);
     map_free(&thread->bases);
+    totals_forget(thread);
     VEC_FREE(thread->folding.frames);
     is_inside = false;
 }
@@ -51,6 +53,7 @@ static void start_process(void) {
         gate_set(GATE_OFF);
         return;
     }
+    constants_find();
     clock_start(setting_flag("PHASE_CYCLE_COUNTER", true));
     if (!clock_counts_cycles)
         gate_set(GATE_SLOW_CLOCK);

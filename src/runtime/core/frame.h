@@ -1,13 +1,16 @@
 /* The few stores that open and close a frame, shared by the fast path and every slower one. */
 #pragma once
 
+#include "profile/profile.h"
 #include "runtime/core/openmp.h"
 
-ALWAYS_INLINE void frame_push(struct thread *thread, struct node *node, const void *site) {
+/* Gives the number of this call. */
+ALWAYS_INLINE uint64_t frame_push(struct thread *thread, struct node *node, const void *site) {
+    const uint64_t calls = node->calls + 1;
+    STORE(node->calls, calls);
     STORE(node->site, site);
-    ADD(node->calls, 1);
-    STORE(thread->current, node);
-    thread->hint = &node->hint_inside;
+    PUBLISH(thread->position, &node->inside);
+    return calls;
 }
 
 ALWAYS_INLINE void frame_begin(struct node *node, int64_t now) {
@@ -15,18 +18,57 @@ ALWAYS_INLINE void frame_begin(struct node *node, int64_t now) {
     ADD(node->ticks, -now);
 }
 
-ALWAYS_INLINE void frame_end(struct node *node, int64_t now) {
-    const int64_t duration = now - node->started;
+/* Gives the call's duration. */
+ALWAYS_INLINE int64_t frame_end(struct node *node, int64_t now) {
     ADD(node->ticks, now);
-    if (UNLIKELY(duration < LOAD(node->shortest)))
+    const int64_t duration = now - node->started;
+    if (UNLIKELY(duration < node->shortest))
         STORE(node->shortest, duration);
-    if (UNLIKELY(duration > LOAD(node->longest)))
+    if (UNLIKELY(duration > node->longest))
         STORE(node->longest, duration);
+    return duration;
 }
 
 ALWAYS_INLINE void frame_pop(struct thread *thread, struct node *node) {
-    STORE(thread->current, node->parent);
-    thread->hint = &node->hint_after;
-    if (UNLIKELY(node == thread->serial))
-        openmp_set_serial(thread, node->parent);
+    PUBLISH(thread->position, &node->after);
+}
+
+/* The pacer decides which calls are only counted. A start hook sets it. */
+extern INTERNAL struct pacer {
+    /* Called between thread_enter and thread_leave, after a timed call has ended: for each such call of a
+     * node with MANNER_COUNTED, and else once in PACER_INTERVAL calls. It may set that bit and `next_timed`.
+     */
+    void (*review)(struct thread *thread, struct node *node, int64_t duration, int64_t now);
+    uint64_t reviewed_call; /* the number of a call that gets a review */
+    bool watches_automatic;
+    bool watches_all;
+} pacer;
+
+enum { PACER_INTERVAL = 1024 };
+
+/* For a new node. */
+static inline uint32_t pacer_manner(const struct node *node) {
+    const bool is_watched = pacer.watches_all || (pacer.watches_automatic && (node->flags & NODE_AUTOMATIC));
+    return is_watched ? MANNER_WATCHED : 0;
+}
+
+ALWAYS_INLINE bool pacer_has_turn(const struct node *node) {
+    return (node->calls - pacer.reviewed_call) % PACER_INTERVAL == 0;
+}
+
+ALWAYS_INLINE bool pacer_is_due(const struct node *node) {
+    return (node->manner & MANNER_COUNTED) || ((node->manner & MANNER_WATCHED) && pacer_has_turn(node));
+}
+
+/* For a frame that has just been pushed. */
+ALWAYS_INLINE bool frame_is_counted(const struct node *node) {
+    return (node->manner & MANNER_COUNTED) && node->calls < node->next_timed;
+}
+
+/* As frame_end, for a node that may have MANNER_COUNTED. Its next call is timed unless a review says
+ * otherwise. */
+ALWAYS_INLINE int64_t frame_end_paced(struct node *node, int64_t now) {
+    const int64_t duration = frame_end(node, now);
+    node->next_timed = 0;
+    return duration;
 }

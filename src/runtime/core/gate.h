@@ -9,10 +9,9 @@ enum gate_bit {
     GATE_OFF = 1, /* switched off or finished: calls return at once */
     GATE_UNSTARTED = 2,
     GATE_SLOW_CLOCK = 4,
-    GATE_FILTERING = 8,   /* timing, or some group, is disabled */
-    GATE_THROTTLING = 16, /* nodes may stop being timed, and an observer decides which */
-    GATE_OBSERVED = 32,   /* an observer must see every frame: see stack_observe */
-    GATE_UNCALLED = 64,   /* the program has made no call yet, though the library may have started */
+    GATE_FILTERING = 8, /* timing, or some group, is disabled */
+    GATE_OBSERVED = 16, /* an observer must see every frame: see stack_observe */
+    GATE_UNCALLED = 32, /* the program has made no call yet, though the library may have started */
 };
 
 extern INTERNAL uint32_t runtime_gate;

@@ -3,7 +3,7 @@
 #include "base/lock.h"
 #include "runtime/core/entry.h"
 
-enum position { FOLLOWS_MASK, SWITCHED_ON, SWITCHED_OFF };
+enum switch_position { FOLLOWS_MASK, SWITCHED_ON, SWITCHED_OFF };
 
 struct named_switch {
     uint32_t group;

@@ -11,9 +11,9 @@ static void report_stray_stop(struct thread *thread, uint32_t region, const void
 }
 
 static bool was_started_twice(const struct node *node) {
-    if (node->key & KEY_FOLDED) /* folded frames have lost their order, so judge by those below them */
+    if (node_is_folded(node)) /* folded frames have lost their order, so judge by those below them */
         node = node->parent;
-    return node->depth > 1 && node->key == node->parent->key && node->site != node->parent->site;
+    return node->depth > 1 && node_key(node) == node_key(node->parent) && node->site != node->parent->site;
 }
 
 /* Closes `region` and every frame above it. Users' frames above a user's region are a violation. Automatic
@@ -63,7 +63,8 @@ void nesting_repair(struct thread *thread, uint32_t region, const void *site, in
     struct region_state *state = thread_find_region(thread, region);
     if (state && state->closed_early > 0) {
         /* The stop is that of a frame closed early, unless the region was started again since. */
-        if (!open || (!(open->key & KEY_FOLDED) && open->started - thread->discounted < state->closed_at)) {
+        if (!open || (!node_is_folded(open) && node_is_running(open) &&
+                      open->started - thread->discounted < state->closed_at)) {
             state->closed_early--;
             return;
         }

@@ -8,17 +8,17 @@ extern int omp_get_ancestor_thread_num(int level) __attribute__((weak));
 struct openmp_enclosing openmp_enclosing;
 
 void openmp_move_worker(struct thread *thread) {
-    const uint32_t enclosing = LOAD(openmp_enclosing.index);
-    struct node *base = enclosing == 0 ? thread->root : map_get_pointer(&thread->bases, enclosing);
+    const struct node *enclosing = ACQUIRE(openmp_enclosing.node);
+    const bool is_enclosed = enclosing && enclosing->depth > 0;
+    struct node *base = is_enclosed ? map_get_pointer(&thread->bases, enclosing->index) : thread->root;
     if (!base) {
         base = arena_alloc(&thread->storage, sizeof *base);
-        if (!base || !map_put_pointer(&thread->bases, enclosing, base))
+        if (!base || !map_put_pointer(&thread->bases, enclosing->index, base))
             return;
-        *base = no_node; /* its index stays 0, the root's */
-        base->enclosing = enclosing;
+        node_clear(base); /* its index stays 0, the root's */
     }
-    STORE(thread->current, base);
-    thread->hint = &base->hint_inside;
+    PUBLISH(base->enclosing, enclosing);
+    PUBLISH(thread->position, &base->inside);
 }
 
 /* A thread that the program made itself is number 0 of every team it is in. */
@@ -35,7 +35,7 @@ static void choose_role(struct thread *thread) {
 }
 
 static void forget_enclosing(void) {
-    openmp_enclosing.index = 0;
+    openmp_enclosing.node = NULL;
 }
 
 const struct feature openmp_feature = {.thread_start = choose_role, .after_fork = forget_enclosing};

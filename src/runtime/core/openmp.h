@@ -1,10 +1,9 @@
 /* Places the regions of OpenMP workers under the frames that the initial thread opened outside the parallel
  * region.
  *
- * The initial thread keeps its innermost such frame in thread->serial, and publishes the index of that
- * enclosing node. It cannot change during a parallel region, so what a worker reads does not depend on
- * timing. A worker has a base node for each enclosing node, which serves as its root for that parallel
- * region. */
+ * The initial thread publishes its innermost such frame, the enclosing node. That cannot change during a
+ * parallel region, so what a worker reads does not depend on timing. A worker has a base node for each
+ * enclosing node, which serves as its root for that parallel region. */
 #pragma once
 
 #include "runtime/core/thread.h"
@@ -12,24 +11,31 @@
 /* Weak, so that they are NULL in a program without OpenMP. */
 extern int omp_in_parallel(void) __attribute__((weak));
 
-/* A cache line of its own, which nobody writes while workers read it. */
-extern INTERNAL struct openmp_enclosing { _Alignas(64) uint32_t index; } openmp_enclosing;
+/* A cache line of its own, which nobody writes while workers read it. NULL before the first frame. */
+extern INTERNAL struct openmp_enclosing { _Alignas(64) const struct node *node; } openmp_enclosing;
 
-ALWAYS_INLINE void openmp_set_serial(struct thread *thread, struct node *node) {
-    thread->serial = node;
-    STORE(openmp_enclosing.index, node->index);
+/* For a new node of the thread. */
+static inline uint32_t openmp_manner(const struct thread *thread, const struct node *node) {
+    if (thread->role == OPENMP_INITIAL)
+        return MANNER_LEADING;
+    return thread->role == OPENMP_WORKER && node->depth == 1 ? MANNER_OUTERMOST : 0;
 }
 
-/* The initial thread calls this for each frame that it opens. */
-ALWAYS_INLINE void openmp_note_start(struct thread *thread, struct node *node) {
+/* These two are for each frame with MANNER_LEADING. */
+ALWAYS_INLINE void openmp_note_start(const struct node *node) {
     if (!omp_in_parallel())
-        openmp_set_serial(thread, node);
+        PUBLISH(openmp_enclosing.node, node);
 }
 
-/* True if a worker with nothing open is still on the base node of an earlier parallel region. */
-ALWAYS_INLINE bool openmp_must_move(const struct thread *thread) {
-    const struct node *base = thread->current;
-    return base->depth == 0 && base->enclosing != LOAD(openmp_enclosing.index);
+ALWAYS_INLINE void openmp_note_stop(const struct node *node) {
+    if (node == openmp_enclosing.node)
+        PUBLISH(openmp_enclosing.node, node->parent);
 }
 
+/* True if a worker's base node is that of an earlier parallel region. */
+ALWAYS_INLINE bool openmp_is_outdated(const struct node *base) {
+    return base->enclosing != LOAD(openmp_enclosing.node);
+}
+
+/* Puts a worker with nothing open on the right base node. */
 void openmp_move_worker(struct thread *thread);

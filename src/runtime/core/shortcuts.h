@@ -1,50 +1,46 @@
-/* The second guess at a start by name, after the hint: the node that the same address led to last time under
- * the same parent. Names are mostly literals, so this spares the hashing. The bytes still decide. */
+/* The second guess at a start: the node that the same spelling led to last time under the same parent. It
+ * spares the lookups in the catalog and the tree. The caller makes a number of the spelling, as cheaply as it
+ * can; the spelling itself still decides. */
 #pragma once
 
-#include "base/pages.h"
 #include "runtime/core/thread.h"
 
-/* The spelling is here too, so that it loads alongside the node rather than after it. */
-struct shortcut {
-    struct node *node;
-    const struct name *spelling;
+struct shortcuts {
+    size_t mask;       /* reads as 0 once a larger table has replaced this one */
+    size_t remembered; /* how often, since this table was made */
+    /* Each number has two slots, or a thousand siblings would often drive each other out. */
+    struct shortcut {
+        struct node *newer, *older;
+    } at[1];
 };
 
-enum { SHORTCUT_COUNT = 8192, SHORTCUTS_SIZE = SHORTCUT_COUNT * sizeof(struct shortcut) };
+/* A thread has this empty table until it remembers its first shortcut. */
+extern INTERNAL struct shortcuts no_shortcuts;
 
-/* Names that lie side by side in memory get slots side by side, and so never collide. */
-ALWAYS_INLINE struct shortcut *shortcut_slot(const struct thread *thread, struct text name) {
-    const size_t offset = (uint32_t)(thread->current->index * 0x9e3779b1U);
-    return &thread->shortcuts[((uintptr_t)name.start / 8 + offset) % SHORTCUT_COUNT];
+ALWAYS_INLINE struct shortcut *shortcut_for(struct shortcuts *table, const struct node *parent,
+                                            uint64_t number) {
+    return table->at + (hash_mix(number + (uintptr_t)parent) >> 40 & table->mask);
 }
 
-ALWAYS_INLINE struct node *shortcut_follow(const struct thread *thread, struct text name, uint32_t kind) {
-    if (UNLIKELY(!thread->shortcuts))
+ALWAYS_INLINE bool shortcut_fits(const struct node *node, const struct node *parent, struct spelling passed,
+                                 size_t length) {
+    return LIKELY(node) && LIKELY(node->parent == parent) &&
+           LIKELY(spelling_is(&node->spelling, passed, length));
+}
+
+/* Makes the node the guess too. NULL if there is no shortcut. `length` is as for spelling_is. */
+ALWAYS_INLINE struct node *shortcut_follow(const struct thread *thread, uint64_t number,
+                                           struct spelling passed, size_t length) {
+    struct position *position = thread->position;
+    const struct shortcut *shortcut = shortcut_for(thread->shortcuts, position->open, number);
+    struct node *node = shortcut->newer;
+    if (UNLIKELY(!shortcut_fits(node, position->open, passed, length)) &&
+        !shortcut_fits(node = shortcut->older, position->open, passed, length))
         return NULL;
-    const struct shortcut guess = *shortcut_slot(thread, name);
-    if (UNLIKELY(!guess.node || !guess.spelling || guess.node->parent != thread->current ||
-                 guess.node->key != key_of(guess.spelling->id, kind) ||
-                 !name_is(guess.spelling, name.start, name.length)))
-        return NULL;
-    guess.node->spelling = guess.spelling;
-    return guess.node;
+    position->guess = node;
+    return node;
 }
 
-ALWAYS_INLINE void shortcut_remember(struct thread *thread, struct text name, struct node *node) {
-    if (LIKELY(thread->shortcuts))
-        *shortcut_slot(thread, name) = (struct shortcut){node, node->spelling};
-}
-
-/* Call for each new node. A tree with a handful of nodes is served well by its hints. */
-static inline void shortcuts_consider(struct thread *thread) {
-    enum { WORTHWHILE_NODES = 8 };
-    if (thread->tree.nodes.count == WORTHWHILE_NODES && !thread->shortcuts)
-        thread->shortcuts = pages_map(SHORTCUTS_SIZE);
-}
-
-static inline void shortcuts_free(struct thread *thread) {
-    if (thread->shortcuts)
-        pages_unmap(thread->shortcuts, SHORTCUTS_SIZE);
-    thread->shortcuts = NULL;
-}
+/* For a node that was started after both guesses had failed. */
+void shortcut_remember(struct thread *thread, uint64_t number, struct node *node);
+void shortcuts_free(struct thread *thread);

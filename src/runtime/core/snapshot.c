@@ -1,8 +1,9 @@
 #include "runtime/core/snapshot.h"
 
 #include "base/pages.h"
+#include "profile/estimates.h"
 #include "runtime/core/feature.h"
-#include "runtime/core/frame.h"
+#include "runtime/core/stack.h"
 
 /* The initial thread moves to the front, and the others keep their order. */
 static uint32_t position_of(const struct snapshot *snapshot, uint32_t number) {
@@ -40,6 +41,7 @@ static bool list_threads(struct snapshot *snapshot) {
             .node_count = shelf_count(&thread->tree.nodes),
             .tid = thread->tid,
             .overhead_ns = clock_to_ns(snapshot->rate, LOAD(thread->overhead_ticks)),
+            .counted_calls = LOAD(thread->counted_calls),
         };
     }
     uint32_t node_count = 0;
@@ -82,11 +84,12 @@ static struct profile_node copy_node(const struct snapshot *snapshot, const stru
     const uint32_t shown_as = LOAD(entry->shown_as), group = LOAD(entry->group);
     copy.name = shown_as != 0 && snapshot_has_name(snapshot, shown_as) ? shown_as : node_region(node);
     copy.group = snapshot_has_name(snapshot, group) ? group : NONE;
-    if (node->key & KEY_FOLDED ? LOAD(node->open_frames) > 0 : ticks < 0)
+    if (node_is_folded(node) ? LOAD(node->open_frames) > 0 : ticks < 0)
         copy.flags |= NODE_OPEN;
-    if (node->depth == 1 && node->parent->enclosing > 0 &&
-        node->parent->enclosing < snapshot->profile->threads.items[0].node_count)
-        copy.enclosing = (uint32_t)node->parent->enclosing;
+    const struct node *enclosing = node->depth == 1 ? ACQUIRE(node->parent->enclosing) : NULL;
+    if (enclosing && enclosing->depth > 0 &&
+        enclosing->index < snapshot->profile->threads.items[0].node_count)
+        copy.enclosing = enclosing->index;
     return copy;
 }
 
@@ -114,27 +117,9 @@ static void copy_tree(const struct snapshot *snapshot, const struct thread *thre
     for (uint32_t i = 0; i < copy->node_count; i++)
         nodes[copy->root + i] =
             copy_node(snapshot, tree_node(&thread->tree, i), copy->root, ended ? ended : snapshot->now);
-}
-
-/* Times the fast path's own steps on a scratch tree, and takes the quickest of a few batches. */
-static uint64_t measure_pair_cost_ps(struct clock_rate rate) {
-    enum { BATCHES = 8, PAIRS = 100 };
-    struct node root = no_node, child = no_node;
-    struct thread scratch = {.current = &root};
-    child.parent = &root;
-    int64_t quickest = INT64_MAX;
-    for (int32_t batch = 0; batch < BATCHES; batch++) {
-        const int64_t before = clock_ticks();
-        for (int32_t pair = 0; pair < PAIRS; pair++) {
-            frame_push(&scratch, &child, NULL);
-            frame_begin(&child, clock_ticks());
-            frame_end(&child, clock_ticks());
-            frame_pop(&scratch, &child);
-        }
-        const int64_t took = clock_ticks() - before;
-        quickest = MIN(quickest, took);
-    }
-    return clock_to_ns(rate, quickest * (1000 / PAIRS));
+    for (const struct node *node = stack_top(thread); node->depth > 0; node = node->parent)
+        if ((LOAD(node->manner) & MANNER_COUNTED) && node->index < copy->node_count)
+            nodes[copy->root + node->index].flags |= NODE_OPEN;
 }
 
 static bool add_feature(struct snapshot *snapshot, const struct feature *feature) {
@@ -150,12 +135,11 @@ bool snapshot_take(struct snapshot *snapshot, struct profile *profile, enum endi
     profile->process.written_ns = (uint64_t)clock_ns(CLOCK_REALTIME);
     profile->process.ending = ending;
     profile->process.signal = signal;
-    profile->process.pair_cost_ps = measure_pair_cost_ps(snapshot->rate);
     if (!list_threads(snapshot) || !list_names(snapshot))
         return false;
     for (uint32_t i = 0; i < snapshot->thread_count; i++)
         copy_tree(snapshot, threads_at(i));
-    if (!snapshot_cover_children(profile, WALL_TIME))
+    if (!estimates_fit(profile) || !snapshot_cover_children(profile, WALL_TIME))
         return false;
     for (const struct feature *const *feature = features; *feature; feature++)
         if (!add_feature(snapshot, *feature))

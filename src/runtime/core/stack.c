@@ -4,8 +4,8 @@
 #include "runtime/core/feature.h"
 #include "runtime/core/frame.h"
 #include "runtime/core/settings.h"
-#include "runtime/core/shortcuts.h"
 #include "runtime/core/snapshot.h"
+#include "runtime/core/totals.h"
 
 enum { USUAL_MAX_DEPTH = 1000, MOST_DEPTH = 10000, USUAL_MAX_NODES = 4000000, MAX_FOLDED_FRAMES = 1 << 23 };
 
@@ -16,21 +16,24 @@ static struct loss unchecked_starts = {"starts too deep to remember, whose stops
 static struct loss lost_starts = {"starts not counted because memory had run out"};
 static struct observer *outermost, *innermost;
 
-void stack_observe(struct observer *observer, enum gate_bit reason) {
+struct pacer pacer;
+
+void stack_observe(struct observer *observer) {
     observer->outer = innermost;
     *(innermost ? &innermost->inner : &outermost) = observer;
     innermost = observer;
-    gate_set(reason);
+    gate_set(GATE_OBSERVED);
 }
 
-static struct node *find_or_add(struct thread *thread, struct node *parent, uint32_t key, uint16_t flags) {
+static struct node *find_or_add(struct thread *thread, struct node *parent, uint32_t key, uint32_t flags) {
     struct node *node = tree_find(&thread->tree, parent, key);
     /* Untimed nodes pass the limit: there is at most one for a name, and they keep call counts exact. */
     if (node || (flags != NODE_UNTIMED && LOAD(node_count) >= max_nodes))
         return node;
     const int64_t before = clock_ticks();
     node = tree_add(&thread->tree, parent, key, flags);
-    shortcuts_consider(thread);
+    if (node && !(key & KEY_FOLDED))
+        node_set_manner(node, openmp_manner(thread, node) | pacer_manner(node), true);
     SHARED_ADD(node_count, 1);
     ADD(thread->overhead_ticks, clock_ticks() - before);
     return node;
@@ -40,36 +43,41 @@ static struct node *find_or_add(struct thread *thread, struct node *parent, uint
 static struct node *ordinary_child(struct thread *thread, uint32_t key) {
     if (thread->folding.anchor)
         return NULL;
-    if (thread->role == OPENMP_WORKER && openmp_must_move(thread))
+    if (thread->role == OPENMP_WORKER && thread_open(thread)->depth == 0 &&
+        openmp_is_outdated(thread_open(thread)))
         openmp_move_worker(thread);
-    struct node *parent = thread->current;
-    struct node *node = *thread->hint;
-    if (node->parent == parent && node->key == key)
-        return node;
-    node = parent->depth < max_depth ? find_or_add(thread, parent, key, 0) : NULL;
+    struct position *position = thread->position;
+    if (position->guess != &no_node && node_key(position->guess) == key)
+        return position->guess;
+    struct node *node =
+        position->open->depth < max_depth ? find_or_add(thread, position->open, key, 0) : NULL;
     if (node)
-        *thread->hint = node;
+        position->guess = node;
     return node;
 }
 
-static void push_ordinary(struct thread *thread, struct node *node, const void *site) {
-    if (thread->role == OPENMP_INITIAL)
-        openmp_note_start(thread, node);
+/* False if the call is only counted. */
+static bool push_ordinary(struct thread *thread, struct node *node, const void *site) {
+    totals_reopen(thread, node);
+    if (node->manner & MANNER_LEADING)
+        openmp_note_start(node);
     frame_push(thread, node, site);
-    if (node->flags & NODE_THROTTLED)
-        return;
+    if (frame_is_counted(node))
+        return false;
     for (const struct observer *observer = outermost; observer; observer = observer->inner)
         if (observer->opening)
             observer->opening(thread, node);
+    return true;
 }
 
 /* Gives the time that observers discounted. */
-static int64_t pop_ordinary(struct thread *thread, struct node *node) {
+static int64_t pop_ordinary(struct thread *thread, struct node *node, bool was_timed) {
     const int64_t before = thread->discounted;
     frame_pop(thread, node);
-    if (!(node->flags & NODE_THROTTLED))
-        for (const struct observer *observer = innermost; observer; observer = observer->outer)
-            observer->closed(thread, node);
+    if (node->manner & MANNER_LEADING)
+        openmp_note_stop(node);
+    for (const struct observer *observer = innermost; was_timed && observer; observer = observer->outer)
+        observer->closed(thread, node);
     return thread->discounted - before;
 }
 
@@ -86,11 +94,10 @@ static void set_folded_top(struct thread *thread, struct node *top, int64_t now)
 static struct node *push_folded(struct thread *thread, uint32_t key, const void *site, int64_t now) {
     struct folding *folding = &thread->folding;
     if (!folding->anchor) {
-        folding->anchor = thread->current;
+        folding->anchor = thread_open(thread);
         STORE(folding->top, folding->anchor);
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
-        STORE(thread->current, &no_node);
-        thread->hint = &no_node.hint_inside;
+        PUBLISH(thread->position, &no_node.inside);
     }
     struct node *node = NULL;
     if (folding->anchor->depth >= max_depth)
@@ -98,6 +105,7 @@ static struct node *push_folded(struct thread *thread, uint32_t key, const void 
     if (!node)
         node = find_or_add(thread, thread->root, key | KEY_FOLDED, NODE_UNTIMED);
     if (node) {
+        totals_reopen(thread, node);
         ADD(node->calls, 1);
         STORE(node->site, site);
     }
@@ -122,8 +130,7 @@ static void pop_folded(struct thread *thread, int64_t now) {
         set_folded_top(thread, folding->frames.count > 0 ? VEC_LAST(folding->frames) : folding->anchor, now);
     }
     if (folding->unchecked == 0 && folding->frames.count == 0) {
-        thread->hint = &folding->anchor->hint_inside;
-        STORE(thread->current, folding->anchor);
+        PUBLISH(thread->position, &folding->anchor->inside);
         folding->anchor = NULL;
     }
 }
@@ -132,8 +139,7 @@ struct node *stack_push(struct thread *thread, uint32_t key, const void *site) {
     struct node *node = ordinary_child(thread, key);
     if (!node)
         return push_folded(thread, key, site, clock_ticks());
-    push_ordinary(thread, node, site);
-    if (!(node->flags & NODE_THROTTLED))
+    if (push_ordinary(thread, node, site))
         frame_begin(node, clock_ticks());
     return node;
 }
@@ -148,10 +154,14 @@ int64_t stack_pop(struct thread *thread, int64_t now) {
         pop_folded(thread, now);
         return now;
     }
-    struct node *node = thread->current;
-    if (!(node->flags & NODE_THROTTLED))
-        frame_end(node, end_of(node, now));
-    return now + pop_ordinary(thread, node);
+    struct node *node = thread_open(thread);
+    if (!node_is_running(node))
+        return now + pop_ordinary(thread, node, false);
+    const int64_t duration = frame_end_paced(node, end_of(node, now));
+    now += pop_ordinary(thread, node, true);
+    if (pacer_is_due(node))
+        pacer.review(thread, node, duration, now);
+    return now;
 }
 
 static struct node *find_folded(const struct thread *thread, uint32_t region) {
@@ -178,24 +188,26 @@ struct node *stack_find(const struct thread *thread, uint32_t region) {
 
 int64_t stack_lift(struct thread *thread, struct carried_frame *frame, int64_t now) {
     struct node *node = stack_top(thread);
-    *frame = (struct carried_frame){node->key & ~(uint32_t)KEY_FOLDED, 0, node->site};
-    if ((node->key & KEY_FOLDED) || (node->flags & NODE_THROTTLED))
+    *frame = (struct carried_frame){node_key(node) & ~(uint32_t)KEY_FOLDED, 0, node->site};
+    if (node_is_folded(node) || !node_is_running(node))
         return stack_pop(thread, now);
     const int64_t end = end_of(node, now);
     frame->elapsed = end - node->started;
+    node->next_timed = 0;
     ADD(node->ticks, end);
-    return now + pop_ordinary(thread, node);
+    return now + pop_ordinary(thread, node, true);
 }
 
 int64_t stack_resume(struct thread *thread, const struct carried_frame *frame, int64_t now) {
     struct node *node = ordinary_child(thread, frame->key);
     if (node) {
         const int64_t before = thread->discounted;
-        push_ordinary(thread, node, frame->site);
+        const bool is_timed = push_ordinary(thread, node, frame->site);
         now += thread->discounted - before;
-        if (!(node->flags & NODE_THROTTLED))
+        if (is_timed) {
             frame_begin(node, now);
-        node->started = now - frame->elapsed;
+            node->started -= frame->elapsed;
+        }
     } else {
         node = push_folded(thread, frame->key, frame->site, now);
     }
@@ -212,7 +224,7 @@ int64_t stack_discount(struct thread *thread, int64_t began) {
     if (top->flags & NODE_FOLDED)
         ADD(top->ticks, -ticks);
     for (struct node *node = stack_ordinary_top(thread); node->depth > 0; node = node->parent) {
-        if (node->ticks < 0) {
+        if (node_is_running(node)) {
             ADD(node->ticks, -ticks);
             node->started += ticks;
         }
@@ -225,10 +237,10 @@ void stack_inherit(struct thread *thread, const struct thread *parent) {
     for (const struct node *node = stack_ordinary_top(parent); node->depth > 0; node = node->parent)
         VEC_PUSH(open, node);
     for (size_t i = open.count; i-- > 0;)
-        stack_push(thread, open.items[i]->key, open.items[i]->site);
+        stack_push(thread, node_key(open.items[i]), open.items[i]->site);
     for (size_t i = 0; i < parent->folding.frames.count; i++) {
         const struct node *node = parent->folding.frames.items[i];
-        stack_push(thread, node->key & ~(uint32_t)KEY_FOLDED, node->site);
+        stack_push(thread, node_key(node) & ~(uint32_t)KEY_FOLDED, node->site);
     }
     STORE(thread->inherited, thread->tree.nodes.count - 1);
     VEC_FREE(open);
@@ -236,19 +248,26 @@ void stack_inherit(struct thread *thread, const struct thread *parent) {
 
 void stack_purge(struct thread *thread) {
     const int64_t now = clock_ticks();
+    totals_forget(thread);
     for (uint32_t i = 0; i < thread->tree.nodes.count; i++) {
         struct node *node = tree_node(&thread->tree, i);
-        const bool is_running = node->ticks < 0;
-        STORE(node->calls, node->key & KEY_FOLDED && node->depth > 0 ? node->open_frames : is_running);
+        const bool is_running = node_is_running(node);
+        STORE(node->calls, node_is_folded(node) ? node->open_frames : is_running);
         STORE(node->ticks, is_running ? -now : 0);
         STORE(node->shortest, INT64_MAX);
         STORE(node->longest, 0);
-        if (!(node->key & KEY_FOLDED))
-            node->started = now;
+        STORE(node->flags, (uint8_t)(node->flags & ~NODE_ESTIMATED));
+        node_set_manner(node, MANNER_SUMMED | (node->flags & NODE_THROTTLED ? 0 : MANNER_COUNTED), false);
     }
-    for (struct node *node = stack_ordinary_top(thread); node->depth > 0; node = node->parent)
-        STORE(node->calls, 1); /* a throttled one is open without running */
+    for (struct node *node = stack_ordinary_top(thread); node->depth > 0; node = node->parent) {
+        STORE(node->calls, 1);
+        if (!(node->flags & NODE_THROTTLED)) {
+            node->started = now;
+            STORE(node->ticks, -now);
+        }
+    }
     STORE(thread->overhead_ticks, 0);
+    STORE(thread->counted_calls, 0);
     STORE(thread->purged_at, now);
 }
 

@@ -6,13 +6,13 @@
 
 /* The innermost frame; its depth is 0 if nothing is open. Also safe in a signal handler on that thread. */
 static inline struct node *stack_top(const struct thread *thread) {
-    struct node *current = LOAD(thread->current);
-    return LIKELY(current != &no_node) ? current : LOAD(thread->folding.top);
+    struct node *open = ACQUIRE(thread->position)->open;
+    return LIKELY(open != &no_node) ? open : LOAD(thread->folding.top);
 }
 
 /* The innermost frame that is not folded. Its parents are the rest of the stack. */
 static inline struct node *stack_ordinary_top(const struct thread *thread) {
-    return thread->folding.anchor ? thread->folding.anchor : thread->current;
+    return thread->folding.anchor ? thread->folding.anchor : thread_open(thread);
 }
 
 /* The innermost open frame of a region, or NULL. Costs at most the depth limit. */
@@ -42,7 +42,7 @@ void stack_inherit(struct thread *thread, const struct thread *parent);
 /* Forgets all calls and times; open frames begin again now. */
 void stack_purge(struct thread *thread);
 
-/* Sees each frame open and close, outside the frame's own time, unless it is folded or throttled. */
+/* Sees each frame open and close, outside the frame's own time, unless it is folded or only counted. */
 struct observer {
     void (*opening)(struct thread *thread, struct node *node); /* may be NULL */
     void (*closed)(struct thread *thread, struct node *node);
@@ -50,5 +50,5 @@ struct observer {
 };
 
 /* For start hooks. A later observer runs closer to the region: last at its start and first at its stop.
- * `reason` is GATE_OBSERVED or GATE_THROTTLING, and keeps calls off the fast path. */
-void stack_observe(struct observer *observer, enum gate_bit reason);
+ * Any observer keeps all calls off the fast path. */
+void stack_observe(struct observer *observer);

@@ -1,11 +1,12 @@
 #include "runtime/core/thread.h"
 
 #include "base/lock.h"
+#include "runtime/core/shortcuts.h"
 
 #include <sys/syscall.h>
 #include <unistd.h>
 
-struct thread idle_thread = {.current = &no_node, .hint = &no_node.hint_inside, .tree = EMPTY_TREE};
+struct thread idle_thread = {.position = &no_node.inside, .shortcuts = &no_shortcuts, .tree = EMPTY_TREE};
 THREAD_LOCAL struct thread *this_thread = &idle_thread;
 
 static struct shelf threads;
@@ -39,7 +40,9 @@ struct thread *thread_create(void) {
     struct thread *thread = arena_alloc(&storage, sizeof *thread);
     if (!thread)
         return NULL;
-    *thread = (struct thread){.tree = EMPTY_TREE, .storage = storage, .tid = (uint32_t)syscall(SYS_gettid)};
+    *thread = idle_thread;
+    thread->storage = storage;
+    thread->tid = (uint32_t)syscall(SYS_gettid);
     thread->is_initial = thread->tid == (uint32_t)getpid();
     struct node *root = tree_add_root(&thread->tree);
     if (!root)
@@ -47,8 +50,8 @@ struct thread *thread_create(void) {
     root->calls = 1;
     thread->began = clock_ticks();
     root->ticks = -thread->began;
-    thread->root = thread->current = root;
-    thread->hint = &root->hint_inside;
+    thread->root = root;
+    thread->position = &root->inside;
     return add_to_list(thread) ? thread : NULL;
 }
 

@@ -9,7 +9,7 @@
 
 enum openmp_role { OPENMP_NONE, OPENMP_INITIAL, OPENMP_WORKER };
 
-/* Frames past the depth or node limit. While there are any, `current` is no_node. */
+/* Frames past the depth or node limit. While there are any, the thread stands in no_node. */
 struct folding {
     struct node *anchor; /* the innermost ordinary frame; NULL when nothing is folded */
     struct node *top;    /* the last of `frames`, or the anchor; for signal handlers, as `frames` may move */
@@ -28,30 +28,29 @@ struct region_state {
     uint64_t open_iterations;
 };
 
-/* Guesses at the next create call, like a node's hints: the spelling that followed a region's last time. */
-struct create_hints {
+/* Guesses at the next create call, like those at the next start: the spelling that followed a region's last
+ * time. */
+struct create_guesses {
     uint32_t latest; /* an index into `after` */
     const struct name *after[64];
 };
 
-struct shortcut;
-
 struct thread {
-    struct node *current; /* the innermost frame */
-    struct node **hint;   /* the slot that guesses the next start */
-    struct node *serial;  /* see openmp.h */
-    uint32_t role;        /* enum openmp_role */
+    struct position *position;   /* in a node */
+    struct shortcuts *shortcuts; /* see shortcuts.h */
+    uint32_t role;               /* enum openmp_role */
     uint32_t tid;
-    struct shortcut *shortcuts; /* see shortcuts.h; NULL until there is one */
     struct tree tree;
     struct node *root;
-    struct create_hints create_hints;
+    struct create_guesses create_guesses;
     struct folding folding;
     struct map regions;        /* to struct region_state */
     struct map bases;          /* see openmp.h */
+    struct sums *sums;         /* see totals.h; NULL until the first read */
     struct ledger_page *pages; /* see ledger.h */
     struct arena storage;      /* for whatever lives as long as the process */
     int64_t overhead_ticks;    /* spent in the library other than on plain starts and stops */
+    uint64_t counted_calls;    /* that an estimate stands for */
     int64_t discounted;        /* the sum of all that stack_discount took out */
     int64_t began;
     int64_t purged_at;  /* 0 if it never was */
@@ -64,6 +63,11 @@ struct thread {
 /* Until its first call a thread points at a constant, empty one, so first use is just another miss. */
 extern INTERNAL struct thread idle_thread;
 extern INTERNAL THREAD_LOCAL struct thread *this_thread;
+
+/* The innermost frame, or no_node while frames are folded. */
+ALWAYS_INLINE struct node *thread_open(const struct thread *thread) {
+    return thread->position->open;
+}
 
 /* Makes and lists the calling thread's state. NULL when memory has run out. */
 struct thread *thread_create(void);

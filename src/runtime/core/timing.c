@@ -29,7 +29,7 @@ void timing_stop(struct thread *thread, uint32_t region, const void *site, int64
         state->skipped--;
         return;
     }
-    if (now == 0 && !(is_top && (top->flags & NODE_THROTTLED)))
+    if (now == 0 && !(is_top && (top->manner & MANNER_COUNTED) && !node_is_running(top)))
         now = clock_ticks();
     if (is_top || thread->folding.unchecked > 0)
         stack_pop(thread, now);
@@ -37,14 +37,22 @@ void timing_stop(struct thread *thread, uint32_t region, const void *site, int64
         nesting_repair(thread, region, site, now);
 }
 
+void timing_start_spelt(struct thread *thread, uint32_t region, uint32_t kind, const void *site,
+                        const struct way_back *way) {
+    struct node *node = timing_start(thread, region, kind, site);
+    if (!node || node_is_folded(node))
+        return;
+    spelling_set(&node->spelling, way->lasting);
+    shortcut_remember(thread, way->shortcut, node);
+}
+
 NEVER_INLINE int timing_start_name(struct text name, uint32_t kind, const void *site) {
     struct thread *thread = thread_enter_with(name, site);
     if (!thread)
         return 0;
-    const struct name *spelling = catalog_intern(name);
-    struct node *node = timing_start(thread, catalog_define(spelling->id, &named_region_traits), kind, site);
-    if (node)
-        node->spelling = spelling;
+    const struct name *copy = catalog_intern(name);
+    const struct way_back way = {spelling_of(lasting_text(name, copy)), hash_bytes(name.start, name.length)};
+    timing_start_spelt(thread, catalog_define(copy->id, &named_region_traits), kind, site, &way);
     return thread_leave();
 }
 
@@ -58,60 +66,90 @@ NEVER_INLINE int timing_start_handle(const uint32_t *handle, uint32_t kind, cons
     return thread_leave();
 }
 
-static NEVER_INLINE int start_by_hashing(struct text name, uint32_t kind, const void *site) {
+int timing_start_unguessed_name(struct text name, uint32_t kind, const void *site) {
     struct thread *thread = this_thread;
-    const struct name *spelling = LIKELY(name.length <= MAX_NAME_LENGTH)
-                                      ? names_find(&catalog_spellings, name.start, name.length)
-                                      : NULL;
     struct node *node =
-        LIKELY(spelling) ? tree_find(&thread->tree, thread->current, key_of(spelling->id, kind)) : NULL;
-    if (UNLIKELY(!node))
-        return timing_start_name(name, kind, site);
-    node->spelling = spelling;
-    shortcut_remember(thread, name, node);
-    *thread->hint = node;
-    return fast_open(thread, node, site);
+        LIKELY(name.length <= MAX_NAME_LENGTH)
+            ? shortcut_follow(thread, hash_bytes(name.start, name.length), spelling_of(name), name.length)
+            : NULL;
+    return LIKELY(node) ? fast_open(thread, node, kind, site) : timing_start_name(name, kind, site);
 }
 
-int timing_start_unhinted_name(struct text name, uint32_t kind, const void *site) {
+int timing_start_unguessed_handle(const uint32_t *handle, uint32_t kind, const void *site) {
     struct thread *thread = this_thread;
-    struct node *node = shortcut_follow(thread, name, kind);
-    if (UNLIKELY(!node))
-        return start_by_hashing(name, kind, site);
-    *thread->hint = node;
-    return fast_open(thread, node, site);
-}
-
-int timing_start_unhinted_handle(const uint32_t *handle, uint32_t kind, const void *site) {
-    struct thread *thread = this_thread;
-    struct node *node = handle ? tree_find(&thread->tree, thread->current, LOAD(handle[0]) | kind) : NULL;
-    if (UNLIKELY(!node || node->handle_check != LOAD(handle[1]) || (node->key & KEY_FOLDED)))
+    struct position *position = thread->position;
+    const union handle_bits bits = handle ? handle_read(handle) : (union handle_bits){0};
+    struct node *node = tree_find(&thread->tree, position->open, bits.words[0] | kind);
+    if (UNLIKELY(!node || node->handle.both != bits.both))
         return timing_start_handle(handle, kind, site);
-    *thread->hint = node;
-    return fast_open(thread, node, site);
+    position->guess = node;
+    return fast_open(thread, node, kind, site);
 }
 
-static NEVER_INLINE int open_under_new_base(const struct node *under_old_base, const void *site) {
+/* The node has the right region, but may be of the other kind, or stand on an outdated base. */
+static NEVER_INLINE int open_like(const struct node *like, uint32_t kind, const void *site) {
     struct thread *thread = thread_enter();
     if (!thread)
         return 0;
-    struct node *node = stack_push(thread, under_old_base->key, site);
-    if (node)
-        node->spelling = under_old_base->spelling;
+    struct node *node = stack_push(thread, key_of(node_region(like), kind), site);
+    if (node && node != like)
+        spelling_set(&node->spelling, like->spelling);
     return thread_leave();
 }
 
-int timing_open_in_openmp(struct thread *thread, struct node *node, const void *site) {
-    if (thread->role == OPENMP_INITIAL)
-        openmp_note_start(thread, node);
-    else if (UNLIKELY(openmp_must_move(thread)))
-        return open_under_new_base(node, site);
-    frame_push(thread, node, site);
-    frame_begin(node, clock_cycles());
+ALWAYS_INLINE int begin_unless_counted(struct node *node) {
+    if (LIKELY(!frame_is_counted(node)))
+        frame_begin(node, clock_cycles());
     return 0;
 }
 
-int timing_stop_name(struct text name, const void *site, int64_t now) {
+/* A function of its own, since it alone needs a stack frame. */
+static NEVER_INLINE int begin_leading(struct node *node) {
+    openmp_note_start(node);
+    return begin_unless_counted(node);
+}
+
+int timing_open_in_manner(struct thread *thread, struct node *node, uint32_t kind, const void *site) {
+    const uint32_t manner = node->manner;
+    if (UNLIKELY((manner & (KEY_PHASE | MANNER_SUMMED)) != kind) ||
+        ((manner & MANNER_OUTERMOST) && UNLIKELY(openmp_is_outdated(node->parent))))
+        return open_like(node, kind, site);
+    frame_push(thread, node, site);
+    return manner & MANNER_LEADING ? begin_leading(node) : begin_unless_counted(node);
+}
+
+static NEVER_INLINE int review(struct node *node, int64_t duration, int64_t now) {
+    struct thread *thread = thread_enter();
+    if (!thread)
+        return 0;
+    pacer.review(thread, node, duration, now);
+    return thread_leave();
+}
+
+ALWAYS_INLINE void pop_in_manner(struct thread *thread, struct node *node) {
+    frame_pop(thread, node);
+    if (node->manner & MANNER_LEADING)
+        openmp_note_stop(node);
+}
+
+int timing_close_in_manner(struct thread *thread, struct node *node) {
+    if (!node_is_running(node)) {
+        pop_in_manner(thread, node);
+        return 0;
+    }
+    const int64_t now = clock_cycles(), duration = frame_end_paced(node, now);
+    pop_in_manner(thread, node);
+    return UNLIKELY(pacer_is_due(node)) ? review(node, duration, now) : 0;
+}
+
+/* The clock, before the work of finding the region. While the gate is shut it may not have been chosen yet.
+ */
+static int64_t time_of_stop(void) {
+    return LOAD(runtime_gate) ? 0 : clock_cycles();
+}
+
+int timing_stop_name(struct text name, const void *site) {
+    const int64_t now = time_of_stop();
     struct thread *thread = thread_enter_with(name, site);
     if (!thread)
         return 0;
@@ -119,7 +157,8 @@ int timing_stop_name(struct text name, const void *site, int64_t now) {
     return thread_leave();
 }
 
-int timing_stop_handle(const uint32_t *handle, const void *site, int64_t now) {
+int timing_stop_handle(const uint32_t *handle, const void *site) {
+    const int64_t now = time_of_stop();
     struct thread *thread = thread_enter();
     if (!thread)
         return 0;
@@ -147,13 +186,13 @@ int timing_create(uint32_t *handle, struct text name, const void *site) {
     return timing_create_with(handle, name, NULL, site);
 }
 
-int timing_create_unhinted(uint32_t *handle, struct text name, const void *site) {
+int timing_create_unguessed(uint32_t *handle, struct text name, const void *site) {
     struct thread *thread = this_thread;
     const struct name *known = LIKELY(name.length <= MAX_NAME_LENGTH)
                                    ? names_find(&catalog_declarations, name.start, name.length)
                                    : NULL;
     if (UNLIKELY(!known || !handle || !thread->root))
         return timing_create(handle, name, site);
-    thread->create_hints.after[thread->create_hints.latest] = known;
-    return fast_fill(&thread->create_hints, handle, known);
+    thread->create_guesses.after[thread->create_guesses.latest] = known;
+    return fast_fill(&thread->create_guesses, handle, known);
 }

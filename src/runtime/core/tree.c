@@ -5,21 +5,19 @@
 
 enum { FIRST_CAPACITY = 512, SPARSE_UP_TO = 1 << 14 };
 
-static const struct name no_spelling = {.id = NONE, .length = 0};
-
 struct node *no_children[1];
 struct node no_node = {
-    .hint_inside = &no_node,
-    .hint_after = &no_node,
-    .spelling = &no_spelling,
-    .key = UINT32_MAX,
-    .handle_check = 0x6a09e667,
+    .inside = {&no_node, &no_node},
+    .after = {&no_node, NULL},
+    .spelling = {(const char *)&no_node, 0},
+    .handle = {{UINT32_MAX, 0x6a09e667}},
+    .manner = KEY_PHASE,
 };
 
 static void insert(struct tree *tree, struct node *node) {
-    size_t at = tree_first_slot(node->parent, node->key);
+    size_t at = tree_first_slot(node->parent, node_key(node));
     while (tree->children[at & tree->children_mask])
-        at += tree_stride(node->parent, node->key);
+        at += tree_stride(node->parent, node_key(node));
     tree->children[at & tree->children_mask] = node;
 }
 
@@ -56,7 +54,7 @@ static bool make_room(struct tree *tree) {
 static struct node *prepare(struct tree *tree) {
     struct node *node = shelf_prepare(&tree->nodes, sizeof *node);
     if (node) {
-        *node = no_node;
+        node_clear(node);
         node->shortest = INT64_MAX;
         node->index = tree->nodes.count;
     }
@@ -70,18 +68,18 @@ struct node *tree_add_root(struct tree *tree) {
     return root;
 }
 
-struct node *tree_add(struct tree *tree, struct node *parent, uint32_t key, uint16_t flags) {
+struct node *tree_add(struct tree *tree, struct node *parent, uint32_t key, uint32_t flags) {
     struct node *node = make_room(tree) ? prepare(tree) : NULL;
     if (!node)
         return NULL;
     const uint32_t region = key >> HANDLE_ID_SHIFT;
     node->parent = parent;
-    node->spelling = catalog_name(region);
-    node->key = key;
-    node->handle_check = handle_check(key_of(region, 0), HANDLE_REGION);
+    node->spelling = spelling_of(name_text(catalog_name(region)));
+    node->handle = handle_of(region, HANDLE_REGION);
     node->depth = (uint16_t)(parent->depth + 1);
-    node->flags = flags | (key & KEY_PHASE ? NODE_PHASE : 0) |
-                  (region_flags(region) & REGION_AUTOMATIC ? NODE_AUTOMATIC : 0);
+    node->flags = (uint8_t)(flags | (key & KEY_PHASE ? NODE_PHASE : 0) |
+                            (region_flags(region) & REGION_AUTOMATIC ? NODE_AUTOMATIC : 0));
+    node->manner = key & KEY_BITS;
     shelf_commit(&tree->nodes);
     insert(tree, node);
     return node;

@@ -3,31 +3,51 @@
 #pragma once
 
 #include "runtime/core/handle.h"
+#include "runtime/core/spelling.h"
 
 /* A node's key is its region's id, shifted, and these bits. */
-enum key_bit { KEY_TIMER = 0, KEY_PHASE = 1, KEY_FOLDED = 2 };
+enum key_bit { KEY_TIMER = 0, KEY_PHASE = 1, KEY_FOLDED = 2, KEY_BITS = 3 };
 
 ALWAYS_INLINE uint32_t key_of(uint32_t region, uint32_t bits) {
     return region << HANDLE_ID_SHIFT | bits;
 }
 
+/* What a node needs beyond a plain start and stop. These share a byte with its key bits, so that one
+ * comparison tells the fast path that there is nothing more to do. */
+enum manner_bit {
+    MANNER_WATCHED = 4,    /* the pacer reviews it now and then: see frame.h */
+    MANNER_COUNTED = 8,    /* it is not timed before call number `next_timed` */
+    MANNER_LEADING = 16,   /* of the initial thread of an OpenMP program: see openmp.h */
+    MANNER_OUTERMOST = 32, /* of an OpenMP worker, and right above a base node */
+    MANNER_SUMMED = 64,    /* its figures stand in the sums of totals.h */
+};
+
+/* Where a thread stands in its tree. */
+struct position {
+    struct node *guess; /* the child of `open` that was started from here last time, or no_node */
+    struct node *open;  /* the innermost frame */
+};
+
 /* A node is open at most once at a time, since recursion makes new nodes. So it is its own stack frame. */
 struct node {
-    /* Guesses at the next start: the one that came last time after this node's start, and after its stop.
-     * Never NULL, and checked before use. */
-    struct node *hint_inside;
-    struct node *hint_after;
-    struct node *parent;
-    const struct name *spelling; /* as last passed to a start by name */
-    uint32_t key;
-    uint32_t handle_check;
-    /* A start subtracts the clock and the stop adds it. So this one word is negative exactly while the node
-     * is open, and a snapshot can never see a call half counted. */
+    struct position inside; /* after its start */
+    union {
+        struct position after; /* after its stop */
+        struct {
+            struct node *follower;
+            struct node *parent;
+        };
+    };
+    struct spelling spelling; /* as passed to a start by name */
+    union handle_bits handle;
+    /* A timed start subtracts the clock and the stop adds it. So this one word is negative exactly while the
+     * node's clock runs, and a snapshot can never see a call half counted. */
     int64_t ticks;
     union {
-        int64_t started;
-        uint64_t open_frames; /* of a folded node */
-        uint64_t enclosing;   /* of a worker's base node: see openmp.h */
+        int64_t started;              /* while its clock runs */
+        uint64_t next_timed;          /* otherwise, with MANNER_COUNTED */
+        uint64_t open_frames;         /* of a folded node */
+        const struct node *enclosing; /* of a worker's base node: see openmp.h */
     };
     uint64_t calls;
     int64_t shortest;
@@ -35,7 +55,8 @@ struct node {
     const void *site; /* where the latest start returns to */
     uint32_t index;
     uint16_t depth; /* 0 for what is no region: the root, base nodes and no_node */
-    uint16_t flags; /* of enum node_flag */
+    uint8_t flags;  /* of enum node_flag */
+    uint8_t manner; /* of enum key_bit and enum manner_bit */
 };
 
 /* Matches no name and no handle. It stands wherever a NULL would cost the fast path a test. */
@@ -52,7 +73,30 @@ struct tree {
 extern INTERNAL struct node *no_children[1];
 
 ALWAYS_INLINE uint32_t node_region(const struct node *node) {
-    return node->key >> HANDLE_ID_SHIFT;
+    return node->handle.words[0] >> HANDLE_ID_SHIFT;
+}
+
+ALWAYS_INLINE uint32_t node_key(const struct node *node) {
+    return node->handle.words[0] | (LOAD(node->manner) & KEY_BITS);
+}
+
+ALWAYS_INLINE bool node_is_folded(const struct node *node) {
+    return LOAD(node->manner) & KEY_FOLDED;
+}
+
+/* False for a frame that is only counted. */
+ALWAYS_INLINE bool node_is_running(const struct node *node) {
+    return node->ticks < 0;
+}
+
+static inline void node_set_manner(struct node *node, uint32_t bits, bool on) {
+    STORE(node->manner, (uint8_t)(on ? node->manner | bits : node->manner & ~bits));
+}
+
+/* Makes a node that is no region and has no parent. */
+static inline void node_clear(struct node *node) {
+    *node = no_node;
+    node->inside.open = node;
 }
 
 static inline struct node *tree_node(const struct tree *tree, uint32_t index) {
@@ -75,13 +119,13 @@ ALWAYS_INLINE struct node *tree_find(const struct tree *tree, const struct node 
         const size_t slot = at & tree->children_mask;
         __atomic_signal_fence(__ATOMIC_ACQUIRE);
         struct node *node = tree->children[slot];
-        if (UNLIKELY(!node) || LIKELY(node->key == key && node->parent == parent))
+        if (UNLIKELY(!node) || LIKELY(node_key(node) == key && node->parent == parent))
             return node;
     }
 }
 
 /* Both give NULL when memory has run out. */
 struct node *tree_add_root(struct tree *tree);
-struct node *tree_add(struct tree *tree, struct node *parent, uint32_t key, uint16_t flags);
+struct node *tree_add(struct tree *tree, struct node *parent, uint32_t key, uint32_t flags);
 /* Frees what only the tree's own thread needs. */
 void tree_retire(struct tree *tree);

@@ -121,7 +121,7 @@ int lifecycle_finish(void) {
     struct thread *thread = thread_enter();
     if (!thread)
         return 0;
-    for (int64_t now = clock_ticks(); thread->folding.anchor || thread->current->depth > 0;)
+    for (int64_t now = clock_ticks(); thread->folding.anchor || thread_open(thread)->depth > 0;)
         now = stack_pop(thread, now);
     STORE(finished_early, true);
     finish(ENDING_EXIT);

@@ -1,21 +1,14 @@
-! Times the cases named on the command line. Each round times the floor and then the case, so that both meet the
-! same machine. Prints the case's name and the nanoseconds of the quickest round of each, since
+! Times the cases named on the command line, after the number of rounds. Each round times the floor and then the case,
+! so that both meet the same machine. Prints the case's name and the nanoseconds of the quickest round of each, since
 ! other work on the machine only ever adds time.
 module pair_cases
-  use, intrinsic :: iso_c_binding, only: c_int32_t, c_int64_t
+  use, intrinsic :: iso_c_binding, only: c_int64_t
   implicit none
   integer, parameter :: pairs = 50000, siblings = 1000
   character(len=30), parameter :: name = 'Assemble the stiffness matrix.'
   character(len=30) :: sibling_names(siblings)
   character(len=20) :: gauss_names(0:7)
   integer :: order(pairs)
-
-  interface
-    integer(c_int64_t) function two_clock_reads(count) bind(c)
-      import :: c_int32_t, c_int64_t
-      integer(c_int32_t), value :: count
-    end function
-  end interface
 #ifdef GPTL
   include 'gptl.inc'
 #endif
@@ -42,18 +35,24 @@ contains
 #endif
   end subroutine
 
+  subroutine through_tau_module()
+    use libphase_tau, only: tau_static_phase_start, tau_static_phase_stop
+    integer :: i
+    do i = 1, pairs
+      call tau_static_phase_start(name)
+      call tau_static_phase_stop(name)
+    end do
+  end subroutine
+
   subroutine run_case(which)
     use libphase, only: phase_start, phase_stop
     character(len=*), intent(in) :: which
     integer :: i, handle(2), status
-    integer(c_int64_t) :: total
     character(len=20) :: buffer
     character(len=30) :: long_buffer
     handle = 0
     select case (which)
     case ('floor')
-      total = two_clock_reads(pairs)
-    case ('calls')
       do i = 1, pairs
         call read_clock()
         call read_clock()
@@ -67,6 +66,26 @@ contains
       do i = 1, pairs
         call phase_start(name)
         call phase_stop(name)
+      end do
+    case ('variable')
+      do i = 1, pairs
+        call tau_static_phase_start(sibling_names(1))
+        call tau_static_phase_stop(sibling_names(1))
+      end do
+    case ('tau-module')
+      call through_tau_module()
+    case ('rewritten')
+      do i = 1, pairs
+        call rewritten_routine()
+      end do
+    case ('hooked')
+      do i = 1, pairs
+        call hooked0()
+      end do
+    case ('hooked-mixed')
+      do i = 1, pairs/10
+        call hooked0(); call hooked1(); call hooked0(); call hooked2(); call hooked3()
+        call hooked4(); call hooked3(); call hooked5(); call hooked6(); call hooked7()
       end do
     case ('handle')
       call tau_phase_create_static(handle, name)
@@ -146,24 +165,38 @@ contains
     !$omp end parallel
     ns_in_team = slowest
   end function
+
+  real function ns_on_worker(which)
+    !$ use omp_lib, only: omp_get_thread_num
+    character(len=*), intent(in) :: which
+    ns_on_worker = 0
+    !$omp parallel num_threads(2)
+    !$ if (omp_get_thread_num() == 1) ns_on_worker = ns_per_pair(which)
+    !$omp end parallel
+  end function
 end module pair_cases
 
 program time_pairs
   use pair_cases
   implicit none
-  integer, parameter :: rounds = 201
-  real :: base(rounds), cost(rounds)
+  real, allocatable :: base(:), cost(:)
   character(len=20) :: which
-  integer :: argument, round
+  integer :: argument, round, rounds
 
+  call get_command_argument(1, which)
+  read (which, *) rounds
+  allocate (base(rounds), cost(rounds))
   call prepare()
   call tau_static_phase_start('Benchmark')
-  do argument = 1, command_argument_count()
+  do argument = 2, command_argument_count()
     call get_command_argument(argument, which)
     do round = 1, rounds
       if (which(1:4) == 'two-') then
         base(round) = ns_in_team(which(5:), 1)
         cost(round) = ns_in_team(which(5:), 2)
+      else if (which(1:7) == 'worker-') then
+        base(round) = ns_on_worker('floor')
+        cost(round) = ns_on_worker(which(8:))
       else
         base(round) = ns_per_pair('floor')
         cost(round) = ns_per_pair(which)

@@ -14,6 +14,7 @@
  * @property {?number} shortest
  * @property {?number} longest
  * @property {number[]} [metrics] The self amount of each.
+ * @property {string} [marks] Like "(estimated)".
  * @property {string} colour A class.
  * @property {Edge[]} callers
  * @property {Edge[]} callees

@@ -110,8 +110,16 @@ class TreeTable {
     return html('div', {class: 'branch', style: `--depth:${Math.min(node.depth, TREE.deepestIndent)}`},
       this.toggles.get(node),
       html('div', {}, node.region ? regionLink(node.region) : html('span', {class: 'dim'}, nodeName(node)),
-        node.marks && [' ', html('small', {class: 'dim'}, node.marks)]));
+        marksOf(node)));
   }
+}
+
+/**
+ * @param {TreeNode|Region} marked
+ * @returns {Content}
+ */
+function marksOf(marked) {
+  return marked.marks && [' ', html('small', {class: 'dim'}, marked.marks)];
 }
 
 /** One row for each region, whatever called it. */
@@ -120,7 +128,8 @@ class FlatTable {
   constructor() {
     this.found = profile.regions;
     this.table = table([
-      {title: 'Region', kind: 'text', key: (region) => region.name, cell: regionLink},
+      {title: 'Region', kind: 'text', key: (region) => region.name,
+        cell: (region) => [regionLink(region), marksOf(region)]},
       timeColumn('Self', (region) => region.self),
       ...metricColumns('Self '),
       {title: 'Share', key: (region) => region.self,
@@ -156,7 +165,7 @@ function edgeTable(title, edges, end) {
 /** @returns {HTMLElement} A panel that follows the region links of the whole page. */
 function regionPanel() {
   const panel = html('aside', {id: 'region', tabindex: -1, 'aria-label': 'Callers and callees'});
-  const show = (region) => fill(panel, html('h3', {}, regionLabel(region)),
+  const show = (region) => fill(panel, html('h3', {}, regionLabel(region), marksOf(region)),
     html('p', {class: 'dim'},
       `${duration(region.total)} in all, ${duration(region.self)} self, ${plural(region.calls, 'call')}`,
       profile.threads > 1 && ', summed over the threads'),

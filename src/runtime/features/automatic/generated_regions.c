@@ -3,7 +3,6 @@
 #include "base/output.h"
 #include "profile/profile.h"
 #include "runtime/core/entry.h"
-#include "runtime/core/fast_path.h"
 #include "runtime/core/shortcuts.h"
 #include "runtime/core/stack.h"
 #include "runtime/features/automatic/untimed_files.h"
@@ -11,19 +10,21 @@
 
 enum { LONGEST_NUMBERED_NAME = 4096 };
 
-int generated_start_unhinted(struct text name, struct text path, const void *site) {
-    struct thread *thread = this_thread;
-    struct node *node = LOAD(runtime_gate) ? NULL : shortcut_follow(thread, name, KEY_TIMER);
-    if (node) {
-        *thread->hint = node;
-        return fast_open(thread, node, site);
-    }
+static bool is_excluded(struct text name) {
     const struct name *known =
         name.length <= MAX_NAME_LENGTH ? names_find(&catalog_spellings, name.start, name.length) : NULL;
-    const uint32_t flags = known && known->id < shelf_count(&catalog_entries) ? region_flags(known->id) : 0;
-    if (!(flags & REGION_DEFINED))
-        return generated_open(0, name, path, site);
-    return flags & REGION_EXCLUDED ? 0 : fast_start_name(name, KEY_TIMER, site);
+    return known && known->id < shelf_count(&catalog_entries) && (region_flags(known->id) & REGION_EXCLUDED);
+}
+
+NEVER_INLINE int generated_start_slowly(struct text name, struct text path, const void *site) {
+    return catalog_excludes && is_excluded(name) ? 0 : generated_open(0, name, path, site);
+}
+
+/* Also for a name that is not in lasting memory, and so is never guessed by its address. */
+int generated_start_unguessed(struct text name, struct text path, const void *site) {
+    struct thread *thread = this_thread;
+    struct node *node = shortcut_follow(thread, generated_shortcut(name), spelling_of(name), name.length);
+    return LIKELY(node) ? automatic_open(thread, node, site) : generated_start_slowly(name, path, site);
 }
 
 /* Each thread counts its own calls. */
@@ -45,13 +46,17 @@ int generated_open(uint32_t style, struct text name, struct text path, const voi
     struct region_traits traits = handle_region_traits;
     traits.flags |= REGION_AUTOMATIC;
     traits.path = path;
-    const struct name *spelling = catalog_intern(name);
+    const struct name *copy = catalog_intern(name);
     if (style & STYLE_NUMBERED)
-        spelling = next_numbered(thread, spelling, style);
-    struct node *node = timing_start(thread, catalog_define(spelling->id, &traits),
-                                     style & STYLE_PHASE ? KEY_PHASE : KEY_TIMER, site);
-    if (node)
-        node->spelling = spelling;
+        copy = next_numbered(thread, copy, style);
+    const uint32_t region = catalog_define(copy->id, &traits),
+                   kind = style & STYLE_PHASE ? KEY_PHASE : KEY_TIMER;
+    if (style == 0)
+        timing_start_spelt(
+            thread, region, kind, site,
+            &(struct way_back){spelling_of(lasting_text(name, copy)), generated_shortcut(name)});
+    else
+        timing_start(thread, region, kind, site);
     return thread_leave();
 }
 
@@ -73,14 +78,14 @@ static uint32_t find_open(const struct thread *thread, struct text name, uint32_
     return NONE;
 }
 
-int generated_close(uint32_t style, struct text name, const void *site, int64_t now) {
+int generated_close(uint32_t style, struct text name, const void *site) {
     struct thread *thread = thread_enter_with(name, site);
     if (!thread)
         return 0;
     const uint32_t region = style & (STYLE_NUMBERED | STYLE_IF_INNERMOST) ? find_open(thread, name, style)
                                                                           : catalog_intern(name)->id;
     if (region != NONE && (region_flags(region) & REGION_DEFINED))
-        timing_stop(thread, region, site, now);
+        timing_stop(thread, region, site, 0);
     return thread_leave();
 }
 

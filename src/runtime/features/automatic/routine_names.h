@@ -7,12 +7,8 @@
 #include "runtime/core/catalog.h"
 
 /* The text of each entry is the bytes of an address, and its id is the region, or NONE for a routine that is
- * not measured. Nodes keep the entry as their spelling. */
+ * not measured. */
 extern INTERNAL struct names routines_by_address;
-
-ALWAYS_INLINE bool routine_is(const struct name *entry, const void *routine) {
-    return name_is(entry, (const char *)&routine, sizeof routine);
-}
 
 ALWAYS_INLINE const struct name *routine_find(const void *routine) {
     return names_find(&routines_by_address, (const char *)&routine, sizeof routine);

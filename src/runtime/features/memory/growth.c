@@ -143,7 +143,7 @@ static void start_watching(void) {
     increase_name = catalog_intern(text_of(EVENT_HEAP_INCREASE))->id;
     decrease_name = catalog_intern(text_of(EVENT_HEAP_DECREASE))->id;
     static struct observer observer = {enter_frame, leave_frame};
-    stack_observe(&observer, GATE_OBSERVED);
+    stack_observe(&observer);
 }
 
 static void watch_thread(struct thread *thread) {

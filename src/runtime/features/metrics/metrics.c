@@ -273,7 +273,7 @@ static void read_setting(void) {
     ledger.tail_size = chosen_count * sizeof(int64_t);
     static struct observer observer = {open_frame, close_frame};
     if (chosen_count > 0)
-        stack_observe(&observer, GATE_OBSERVED);
+        stack_observe(&observer);
 }
 
 const struct feature metrics_feature = {

@@ -59,10 +59,8 @@ static uintptr_t program_counter(const ucontext_t *context) {
 
 /* A thread with no frame of its own works for what the leading thread has open. */
 static const struct node *enclosing_node(const struct thread *leader) {
-    const uint32_t enclosing = LOAD(openmp_enclosing.index);
-    const bool is_known = enclosing < shelf_count(&leader->tree.nodes);
     const struct node *node =
-        leader->role == OPENMP_INITIAL && is_known ? tree_node(&leader->tree, enclosing) : stack_top(leader);
+        leader->role == OPENMP_INITIAL ? ACQUIRE(openmp_enclosing.node) : stack_top(leader);
     return node ? node : leader->root;
 }
 

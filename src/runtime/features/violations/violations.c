@@ -117,12 +117,12 @@ struct never_stopped {
 static bool add_open_frame(struct snapshot *snapshot, struct never_stopped *never_stopped,
                            const struct thread *thread, const struct node *node) {
     struct profile *profile = snapshot->profile;
-    const uint64_t frames = node->key & KEY_FOLDED ? LOAD(node->open_frames) : 1;
+    const uint64_t frames = node_is_folded(node) ? LOAD(node->open_frames) : 1;
     const uint64_t known = map_get(&never_stopped->by_name, node_region(node));
     if (known) {
         struct violation *violation = &profile->violations.items[known - 1];
         violation->count += frames;
-        if (node->key == node->parent->key && LOAD(node->site) != LOAD(node->parent->site) &&
+        if (node_key(node) == node_key(node->parent) && LOAD(node->site) != LOAD(node->parent->site) &&
             !(violation->flags & VIOLATION_STARTED_TWICE)) {
             violation->flags |= VIOLATION_STARTED_TWICE;
             violation->stop = modules_locate_call(LOAD(node->site));
