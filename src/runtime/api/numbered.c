@@ -69,8 +69,8 @@ NEVER_INLINE int numbered_start_slowly(struct text name, int64_t number, uint32_
 
 int numbered_start_unguessed(struct text name, int32_t number, uint32_t kind, const void *site) {
     struct thread *thread = this_thread;
-    struct node *node =
-        shortcut_follow(thread, shortcut_number(name, number), spelling_numbered(name, number), name.length);
+    struct node *node = shortcut_follow(thread->shortcuts, thread->position, shortcut_number(name, number),
+                                        spelling_numbered(name, number), name.length);
     return node ? fast_open(thread, node, kind, site) : numbered_start_slowly(name, number, kind, site);
 }
 

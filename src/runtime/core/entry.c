@@ -34,7 +34,7 @@ static void end_thread(void *state) {
     NOTIFY_FEATURES(thread_end, (thread));
     this_thread = &idle_thread;
     tree_retire(&thread->tree);
-    shortcuts_free(thread);
+    shortcuts_free(&thread->shortcuts);
     map_free(&thread->regions);
     map_free(&thread->bases);
     totals_forget(thread);

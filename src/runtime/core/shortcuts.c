@@ -11,33 +11,34 @@ static size_t size_for(size_t capacity) {
 }
 
 /* A table that is often written to is too small for the nodes in use. A new one starts empty. */
-static void grow_if_busy(struct thread *thread) {
-    struct shortcuts *old = thread->shortcuts;
+static void grow_if_busy(struct shortcuts **table, const struct tree *tree) {
+    struct shortcuts *old = *table;
     const size_t old_capacity = old->mask + 1;
     if (old != &no_shortcuts && (++old->remembered < old_capacity || old_capacity >= MOST_CAPACITY ||
-                                 old_capacity >= MOST_PER_NODE * (size_t)thread->tree.nodes.count))
+                                 old_capacity >= MOST_PER_NODE * (size_t)tree->nodes.count))
         return;
     const size_t capacity = MAX(4 * old_capacity, FIRST_CAPACITY);
-    struct shortcuts *table = pages_map(size_for(capacity));
-    if (!table)
+    struct shortcuts *larger = pages_map(size_for(capacity));
+    if (!larger)
         return;
-    table->mask = capacity - 1;
-    PUBLISH(thread->shortcuts, table);
+    larger->mask = capacity - 1;
+    PUBLISH(*table, larger);
     if (old != &no_shortcuts) /* this may be a signal handler that interrupted a lookup */
         pages_discard(old, size_for(old_capacity));
 }
 
-void shortcut_remember(struct thread *thread, uint64_t number, struct node *node) {
+void shortcut_remember(struct shortcuts **table, const struct tree *tree, uint64_t number,
+                       struct node *node) {
     if (node->calls <= 1) /* most nodes of a very large tree are never started again */
         return;
-    grow_if_busy(thread);
-    struct shortcut *shortcut = shortcut_for(thread->shortcuts, node->parent, number);
-    if (thread->shortcuts != &no_shortcuts && shortcut->newer != node)
+    grow_if_busy(table, tree);
+    struct shortcut *shortcut = shortcut_for(*table, node->parent, number);
+    if (*table != &no_shortcuts && shortcut->newer != node)
         *shortcut = (struct shortcut){node, shortcut->newer};
 }
 
-void shortcuts_free(struct thread *thread) {
-    if (thread->shortcuts != &no_shortcuts)
-        pages_unmap(thread->shortcuts, size_for(thread->shortcuts->mask + 1));
-    thread->shortcuts = &no_shortcuts;
+void shortcuts_free(struct shortcuts **table) {
+    if (*table != &no_shortcuts)
+        pages_unmap(*table, size_for((*table)->mask + 1));
+    *table = &no_shortcuts;
 }

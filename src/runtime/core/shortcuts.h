@@ -3,7 +3,7 @@
  * can; the spelling itself still decides. */
 #pragma once
 
-#include "runtime/core/thread.h"
+#include "runtime/core/tree.h"
 
 struct shortcuts {
     size_t mask;       /* reads as 0 once a larger table has replaced this one */
@@ -29,10 +29,9 @@ ALWAYS_INLINE bool shortcut_fits(const struct node *node, const struct node *par
 }
 
 /* Makes the node the guess too. NULL if there is no shortcut. `length` is as for spelling_is. */
-ALWAYS_INLINE struct node *shortcut_follow(const struct thread *thread, uint64_t number,
-                                           struct spelling passed, size_t length) {
-    struct position *position = thread->position;
-    const struct shortcut *shortcut = shortcut_for(thread->shortcuts, position->open, number);
+ALWAYS_INLINE struct node *shortcut_follow(struct shortcuts *table, struct position *position,
+                                           uint64_t number, struct spelling passed, size_t length) {
+    const struct shortcut *shortcut = shortcut_for(table, position->open, number);
     struct node *node = shortcut->newer;
     if (UNLIKELY(!shortcut_fits(node, position->open, passed, length)) &&
         !shortcut_fits(node = shortcut->older, position->open, passed, length))
@@ -42,5 +41,5 @@ ALWAYS_INLINE struct node *shortcut_follow(const struct thread *thread, uint64_t
 }
 
 /* For a node that was started after both guesses had failed. */
-void shortcut_remember(struct thread *thread, uint64_t number, struct node *node);
-void shortcuts_free(struct thread *thread);
+void shortcut_remember(struct shortcuts **table, const struct tree *tree, uint64_t number, struct node *node);
+void shortcuts_free(struct shortcuts **table);

@@ -43,7 +43,7 @@ void timing_start_spelt(struct thread *thread, uint32_t region, uint32_t kind, c
     if (!node || node_is_folded(node))
         return;
     spelling_set(&node->spelling, way->lasting);
-    shortcut_remember(thread, way->shortcut, node);
+    shortcut_remember(&thread->shortcuts, &thread->tree, way->shortcut, node);
 }
 
 NEVER_INLINE int timing_start_name(struct text name, uint32_t kind, const void *site) {
@@ -70,7 +70,8 @@ int timing_start_unguessed_name(struct text name, uint32_t kind, const void *sit
     struct thread *thread = this_thread;
     struct node *node =
         LIKELY(name.length <= MAX_NAME_LENGTH)
-            ? shortcut_follow(thread, hash_bytes(name.start, name.length), spelling_of(name), name.length)
+            ? shortcut_follow(thread->shortcuts, thread->position, hash_bytes(name.start, name.length),
+                              spelling_of(name), name.length)
             : NULL;
     return LIKELY(node) ? fast_open(thread, node, kind, site) : timing_start_name(name, kind, site);
 }

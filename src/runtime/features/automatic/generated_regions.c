@@ -23,7 +23,8 @@ NEVER_INLINE int generated_start_slowly(struct text name, struct text path, cons
 /* Also for a name that is not in lasting memory, and so is never guessed by its address. */
 int generated_start_unguessed(struct text name, struct text path, const void *site) {
     struct thread *thread = this_thread;
-    struct node *node = shortcut_follow(thread, generated_shortcut(name), spelling_of(name), name.length);
+    struct node *node = shortcut_follow(thread->shortcuts, thread->position, generated_shortcut(name),
+                                        spelling_of(name), name.length);
     return LIKELY(node) ? automatic_open(thread, node, site) : generated_start_slowly(name, path, site);
 }
 

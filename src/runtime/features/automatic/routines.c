@@ -74,7 +74,8 @@ static NEVER_INLINE void enter_slowly(const void *routine, const void *caller, c
 
 static NEVER_INLINE void enter_unguessed(const void *routine, const void *caller, const void *site) {
     struct thread *thread = this_thread;
-    struct node *node = shortcut_follow(thread, (uintptr_t)routine, spelling_of_routine(routine), 0);
+    struct node *node = shortcut_follow(thread->shortcuts, thread->position, (uintptr_t)routine,
+                                        spelling_of_routine(routine), 0);
     if (LIKELY(node))
         automatic_open(thread, node, site);
     else
