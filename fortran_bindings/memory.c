@@ -57,40 +57,47 @@ TRACKING_ENTRIES(memory, MEMORY, TRACKING_MEMORY)
 TRACKING_ENTRIES(memory_headroom, MEMORY_HEADROOM, TRACKING_HEADROOM)
 TRACKING_ENTRIES(load, LOAD, TRACKING_LOAD)
 
-TAU_ENTRY(alloc, ALLOC, const void *array, const int32_t *line, const int32_t *bytes, const char *site,
-          uint32_t length) {
-    return allocations_add_narrow(CALL(array, passed(site, length), *line), *bytes);
-}
+TAU_STRING_ENTRY(alloc, ALLOC,
+                 (const void *array, const int32_t *line, const int32_t *bytes, const void *site,
+                  uint32_t site_length),
+                 allocations_add_narrow(CALL(array, TEXT(site), *line), *bytes))
 
 /* What the module libphase_tau makes of TAU_ALLOC with 8-byte integers. */
-TAU_ENTRY(alloc_i8, ALLOC_I8, const void *array, const int64_t *line, const int64_t *bytes, const char *site,
-          uint32_t length) {
-    return allocations_add(CALL(array, passed(site, length), *line), *bytes);
+TAU_STRING_ENTRY(alloc_i8, ALLOC_I8,
+                 (const void *array, const int64_t *line, const int64_t *bytes, const void *site,
+                  uint32_t site_length),
+                 allocations_add(CALL(array, TEXT(site), *line), *bytes))
+
+TAU_STRING_ENTRY(dealloc, DEALLOC,
+                 (const void *array, const int32_t *line, const void *site, uint32_t site_length),
+                 allocations_remove(CALL(array, TEXT(site), *line)))
+
+TAU_I8_FORM(set_interrupt_interval);
+TAU_STRING_I8_FORM(dealloc);
+
+/* An absent label is NULL, with any length. From gfortran, one that is not allocated has a descriptor with no
+ * address. */
+static int sample_here(struct text label, const void *site) {
+    return memory_sample_here(label.start ? label : text_of(""), site);
 }
 
-TAU_ENTRY(dealloc, DEALLOC, const void *array, const int32_t *line, const char *site, uint32_t length) {
-    return allocations_remove(CALL(array, passed(site, length), *line));
-}
+MODULE_STRING_ENTRY(memory_here, (const void *label, uint32_t label_length),
+                    sample_here(label ? TEXT(label) : text_of(""), CALL_SITE))
 
-/* An absent label is NULL, with any length. */
-MODULE_ENTRY(memory_here, const char *label, uint32_t length) {
-    return memory_sample_here(label ? passed(label, length) : text_of(""), CALL_SITE);
-}
-
-/* `array` is an assumed-rank descriptor, which every compiler begins with the address. */
-#define ALLOCATION_ENTRIES(kind, integer)                                                          \
-    MODULE_ENTRY(alloc_i4_##kind, const char *site, const integer *line, const void *const *array, \
-                 const int32_t *bytes, uint32_t length) {                                          \
-        return allocations_add_narrow(CALL(*array, passed(site, length), *line), *bytes);          \
-    }                                                                                              \
-    MODULE_ENTRY(alloc_i8_##kind, const char *site, const integer *line, const void *const *array, \
-                 const int64_t *bytes, uint32_t length) {                                          \
-        return allocations_add(CALL(*array, passed(site, length), *line), *bytes);                 \
-    }                                                                                              \
-    MODULE_ENTRY(dealloc_##kind, const char *site, const integer *line, const void *const *array,  \
-                 uint32_t length) {                                                                \
-        return allocations_remove(CALL(*array, passed(site, length), *line));                      \
-    }
+/* Without BIND(C), `array` is the compiler's own kind of descriptor, which begins with the address too. */
+#define ALLOCATION_ENTRIES(kind, integer)                                                              \
+    MODULE_STRING_ENTRY(alloc_i4_##kind,                                                               \
+                        (const void *site, const integer *line, const struct descriptor *array,        \
+                         const int32_t *bytes, uint32_t site_length),                                  \
+                        allocations_add_narrow(CALL(array->address, TEXT(site), *line), *bytes))       \
+    MODULE_STRING_ENTRY(alloc_i8_##kind,                                                               \
+                        (const void *site, const integer *line, const struct descriptor *array,        \
+                         const int64_t *bytes, uint32_t site_length),                                  \
+                        allocations_add(CALL(array->address, TEXT(site), *line), *bytes))              \
+    MODULE_STRING_ENTRY(                                                                               \
+        dealloc_##kind,                                                                                \
+        (const void *site, const integer *line, const struct descriptor *array, uint32_t site_length), \
+        allocations_remove(CALL(array->address, TEXT(site), *line)))
 
 ALLOCATION_ENTRIES(i4, int32_t)
 ALLOCATION_ENTRIES(i8, int64_t)

@@ -28,10 +28,9 @@ TAU_ENTRY(profile_set_context, PROFILE_SET_CONTEXT, const int32_t *context) {
     return rank_set_context(*context);
 }
 
-TAU_ENTRY(metadata, METADATA, const char *name, const char *value, uint32_t name_length,
-          uint32_t value_length) {
-    return metadata_set(passed(name, name_length), passed(value, value_length), CALL_SITE);
-}
+TAU_STRING_ENTRY(metadata, METADATA,
+                 (const void *name, const void *value, uint32_t name_length, uint32_t value_length),
+                 metadata_set(TEXT(name), TEXT(value), CALL_SITE))
 
 TAU_ENTRY(enable_instrumentation, ENABLE_INSTRUMENTATION, void) {
     return groups_switch_timing(true);
@@ -58,18 +57,15 @@ TAU_ENTRY(disable_all_groups, DISABLE_ALL_GROUPS, void) {
     return groups_switch_all(false);
 }
 
-TAU_ENTRY(enable_group_name, ENABLE_GROUP_NAME, const char *group, uint32_t length) {
-    return groups_switch_named(passed(group, length), true, CALL_SITE);
-}
+TAU_STRING_ENTRY(enable_group_name, ENABLE_GROUP_NAME, (const void *group, uint32_t group_length),
+                 groups_switch_named(TEXT(group), true, CALL_SITE))
 
-TAU_ENTRY(disable_group_name, DISABLE_GROUP_NAME, const char *group, uint32_t length) {
-    return groups_switch_named(passed(group, length), false, CALL_SITE);
-}
+TAU_STRING_ENTRY(disable_group_name, DISABLE_GROUP_NAME, (const void *group, uint32_t group_length),
+                 groups_switch_named(TEXT(group), false, CALL_SITE))
 
-TAU_ENTRY(register_event, REGISTER_EVENT, uint32_t *handle, const char *name, uint32_t length) {
-    return events_create(handle, passed(name, length), CALL_SITE);
-}
-TAU_SYNONYM(register_context_event, REGISTER_CONTEXT_EVENT, register_event);
+TAU_STRING_ENTRY(register_event, REGISTER_EVENT, (uint32_t handle[], const void *name, uint32_t name_length),
+                 events_create(handle, TEXT(name), CALL_SITE))
+TAU_STRING_SYNONYM(register_context_event, REGISTER_CONTEXT_EVENT, register_event);
 
 TAU_ENTRY(event, EVENT, const uint32_t *handle, const double *value) {
     return events_add_by_handle(handle, 0, *value, CALL_SITE);
@@ -95,19 +91,26 @@ TAU_ENTRY(db_dump_incr, DB_DUMP_INCR, void) {
     return dumps_thread_dated();
 }
 
-TAU_ENTRY(db_dump_prefix, DB_DUMP_PREFIX, const char *prefix, uint32_t length) {
-    return dumps_all_threads(passed(prefix, length), CALL_SITE);
-}
+TAU_STRING_ENTRY(db_dump_prefix, DB_DUMP_PREFIX, (const void *prefix, uint32_t prefix_length),
+                 dumps_all_threads(TEXT(prefix), CALL_SITE))
 
 TAU_ENTRY(db_purge, DB_PURGE, void) {
     return dumps_purge();
 }
 
-TAU_ENTRY(profile_snapshot, PROFILE_SNAPSHOT, const char *label, uint32_t length) {
-    return dumps_tau_snapshot(passed(label, length), NULL, CALL_SITE);
-}
+TAU_STRING_ENTRY(profile_snapshot, PROFILE_SNAPSHOT, (const void *label, uint32_t label_length),
+                 dumps_tau_snapshot(TEXT(label), NULL, CALL_SITE))
 
-TAU_ENTRY(profile_snapshot_1l, PROFILE_SNAPSHOT_1L, const char *label, const int32_t *number,
-          uint32_t length) {
-    return dumps_tau_snapshot(passed(label, length), &(int64_t){*number}, CALL_SITE);
-}
+TAU_STRING_ENTRY(profile_snapshot_1l, PROFILE_SNAPSHOT_1L,
+                 (const void *label, const int32_t *number, uint32_t label_length),
+                 dumps_tau_snapshot(TEXT(label), &(int64_t){*number}, CALL_SITE))
+
+TAU_I8_FORM(profile_set_node);
+TAU_I8_FORM(profile_set_context);
+TAU_I8_FORM(enable_group);
+TAU_I8_FORM(disable_group);
+TAU_I8_FORM(event);
+TAU_I8_FORM(context_event);
+TAU_STRING_I8_FORM(register_event);
+TAU_STRING_I8_FORM(register_context_event);
+TAU_STRING_I8_FORM(profile_snapshot_1l);

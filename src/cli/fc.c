@@ -109,6 +109,8 @@ static int run_request(struct request *request) {
         respell_module_option(command, family);
     compiler_line_free(&build.line);
     read_line(&build.line, command, family);
+    if (build.line.source_count > 0)
+        build.module_folder = find_module_folder(&build.line, version);
     if (!has_work(&build.line))
         return run_plain(&build, NULL);
     int status = 0;

@@ -4,19 +4,29 @@ set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/phase)
 install(TARGETS phase phase_static phase_command EXPORT phase)
 install(FILES $<TARGET_FILE_DIR:phase_command>/phase-fc TYPE BIN) # a symbolic link to phase
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/fortran_bindings/libphase.f90
-              ${PROJECT_SOURCE_DIR}/fortran_bindings/libphase_tau.f90 TYPE INCLUDE)
-if(phase_has_fortran)
-  install(FILES ${phase_module_dir}/libphase.mod ${phase_module_dir}/libphase_tau.mod TYPE INCLUDE)
-endif()
+foreach(module libphase libphase_tau)
+  install(FILES ${phase_include_dir}/${module}.F90 ${phase_include_dir}/${module}.f90 TYPE INCLUDE)
+endforeach()
 
-install(EXPORT phase NAMESPACE phase:: FILE phaseConfig.cmake DESTINATION ${cmake_folder})
+install(EXPORT phase NAMESPACE phase:: FILE phaseTargets.cmake DESTINATION ${cmake_folder})
+file(RELATIVE_PATH cmake_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/phase ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(phaseConfig.cmake.in phaseConfig.cmake @ONLY)
 write_basic_package_version_file(phaseConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/phaseConfigVersion.cmake DESTINATION ${cmake_folder})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/phaseConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/phaseConfigVersion.cmake
+              ${PROJECT_SOURCE_DIR}/fortran_bindings/compiler_name.cmake DESTINATION ${cmake_folder})
 
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(phase.pc.in phase.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/phase.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(phase_has_fortran)
+  install(FILES ${phase_module_dir}/libphase.mod ${phase_module_dir}/libphase_tau.mod
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/libphase/${phase_compiler_name})
+  configure_file(link_modules.cmake.in link_modules.cmake @ONLY)
+  install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/link_modules.cmake)
+  configure_file(phase-compiler.pc.in phase-${phase_compiler_name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/phase-${phase_compiler_name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
 
 install(FILES ${PROJECT_SOURCE_DIR}/docs/phase.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash RENAME phase DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

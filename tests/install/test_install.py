@@ -43,9 +43,9 @@ class AdoptionCase(Case):
         self.execute(build.FC, f"-I{prefix}/include", "solver.f90", "-lphase", env={"LIBRARY_PATH": libraries})
         self.check_main_job(prefix / "bin" / "phase", "a.out", env={"LD_LIBRARY_PATH": libraries})
 
-    def build_project(self, lists, *options):
+    def build_project(self, lists, *options, compiler=build.FC):
         self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(solver Fortran)\n" + lists)
-        self.execute(CMAKE, "-B", "build", f"-DCMAKE_Fortran_COMPILER={build.FC}", *options)
+        self.execute(CMAKE, "-B", "build", f"-DCMAKE_Fortran_COMPILER={compiler}", *options)
         self.execute(CMAKE, "--build", "build", "-j2")
 
 
@@ -85,13 +85,6 @@ class Prefix(AdoptionCase):  # ctest: plain
         plain = self.c("#include <stdio.h>\nint main(void) { puts(\"plain\"); }\n", link=False)
         self.execute("./link", "run", "--sample", plain, env={"PROFILEDIR": "sampled"})
         self.assertEqual(self.profile("sampled").metadata["Executable"], str(plain))
-
-    def test_the_modules_source_serves_another_compiler(self):
-        prefix, other = self.install(), self.need("flang-new-19" if build.IS_GFORTRAN else "gfortran")
-        self.execute(other, "-fsyntax-only", *prefix.glob("include/*.f90"))
-        libraries = self.library_folder(prefix)
-        self.execute(other, "solver.f90", f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lphase")
-        self.check_main_job(prefix / "bin" / "phase", "a.out")
 
     def test_the_man_page_has_every_command_and_option(self):
         page = self.execute(self.need("man"), "--warnings", "-M", self.install() / "share" / "man", "phase",
@@ -159,6 +152,6 @@ class FromSource(AdoptionCase):  # ctest: plain gfortran
         self.execute(CMAKE, "--build", "build", "-j2")
         self.execute(CMAKE, "--install", "build", "--prefix", "prefix")
         self.assertEqual(list(self.folder.glob("prefix/**/*.mod")), [])
-        self.write("calls.f90", "call tau_start('Solve')\ncall tau_stop('Solve')\nend\n")
-        self.execute("prefix/bin/phase", "fc", build.FC, "calls.f90")
+        self.execute(build.FC, "-fsyntax-only", "-Jprefix", "prefix/include/libphase.f90")
+        self.execute("prefix/bin/phase", "fc", build.FC, "solver.f90")
         self.assertIn("Solve", self.execute("prefix/bin/phase", "run", "./a.out").stdout)

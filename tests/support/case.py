@@ -22,6 +22,7 @@ def clean_environment(**settings):
     handlers = ":".join(f"handle_{name}=0" for name in ("segv", "sigbus", "sigfpe", "abort"))
     environment["ASAN_OPTIONS"] = f"detect_leaks=0:allocator_may_return_null=1:{handlers}"
     environment["TSAN_OPTIONS"] = f"halt_on_error=1:die_after_fork=0:allocator_may_return_null=1:{handlers}"
+    environment["XDG_CACHE_HOME"] = str(build.ROOT / "tests" / "cache")
     environment["LC_ALL"] = "C.UTF-8"
     return environment | {name: str(value) for name, value in settings.items()}
 

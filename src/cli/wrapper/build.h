@@ -9,6 +9,7 @@ struct build {
     struct rules rules;
     enum detail detail;
     const char *option_for_counters; /* that the compiler needs for a file with line counters, or NULL */
+    const char *module_folder;       /* with libphase's .mod files for this compiler, or NULL */
 };
 
 /* From a rewritten text to none: each is tried only if the compiler refuses the one before. */
@@ -76,9 +77,18 @@ bool run_gcc_driver(const struct build *build, int *status);
 /* Makes the object call the library's wrappers of the malloc family, whoever links it. */
 bool wrap_calls_in_assembly(const struct compiler_line *line);
 
+/* modules.c */
+
+/* The folder with libphase's .mod files for the line's compiler, which answered --version with `version`. It
+ * is the installed one, or else one in the user's cache, where they are compiled at the first call. NULL if
+ * the compiler is neither gfortran nor flang, or if that fails. */
+const char *find_module_folder(const struct compiler_line *line, struct text version);
+
 /* library.c */
 
-/* Adds what finds libphase's modules and, if the line links, the library. */
+/* Adds what finds libphase's headers and modules. */
+void add_include_folders(struct arguments *arguments, const struct build *build);
+/* Adds those and, if the line links, the library. */
 void add_library(struct arguments *arguments, const struct build *build);
 /* Runs the line with that alone added. `held` may be NULL. */
 int run_plain(const struct build *build, struct held_output *held);

@@ -3,7 +3,6 @@
 #include "cli/wrapper/build.h"
 
 #include "base/message.h"
-#include "cli/common/prefix.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -73,11 +72,12 @@ static int attempt(const struct compilation *compilation, const struct copy *onl
             ADD_WORDS(&arguments, compilation->build->option_for_counters);
     if (line->family == FAMILY_F951)
         add_f951_words(&arguments, line, &compilation->copies.items->facts);
-    if (only)
-        ADD_WORDS(&arguments, word_of("-I%s", include_folder()), "-c", "-o",
-                  word_of("%s/trial.o", only->folder));
-    else
+    if (only) {
+        add_include_folders(&arguments, compilation->build);
+        ADD_WORDS(&arguments, "-c", "-o", word_of("%s/trial.o", only->folder));
+    } else {
         add_library(&arguments, compilation->build);
+    }
     return run_arguments(&arguments, held);
 }
 

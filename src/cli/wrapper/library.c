@@ -21,12 +21,19 @@ static void add_library_itself(struct arguments *arguments, const struct build *
     add_linker_word(arguments, build, word_of("%s/libphase.a", library_folder()));
 }
 
+/* The compiler's own modules come first, since those beside the headers may be another compiler's. */
+void add_include_folders(struct arguments *arguments, const struct build *build) {
+    if (build->module_folder)
+        ADD_WORDS(arguments, word_of("-I%s", build->module_folder));
+    ADD_WORDS(arguments, word_of("-I%s", include_folder()));
+}
+
 void add_library(struct arguments *arguments, const struct build *build) {
     const struct compiler_line *line = &build->line;
     if (!line->has_inputs || line->family == FAMILY_F951)
         return;
     if (line->stage != STAGE_LINK || line->source_count > 0)
-        ADD_WORDS(arguments, word_of("-I%s", include_folder()));
+        add_include_folders(arguments, build);
     if (line->stage != STAGE_LINK || line->is_partial_link)
         return;
     ADD_WORDS(arguments, word_of("-L%s", library_folder()));

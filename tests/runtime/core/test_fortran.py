@@ -1,4 +1,4 @@
-"""The three ways to call from Fortran: externals, the module libphase_tau, and the module libphase."""
+"""Calls from Fortran with no USE. test_modules.py has those through the modules."""
 import re
 
 from tests.support import build
@@ -7,20 +7,8 @@ from tests.support.case import Case
 INTEGER_SIZES = [], ["-fdefault-integer-8"]
 
 
-class Externals(Case):
-    def entry_names(self):
-        return sorted(set(re.findall(r"call tau_(\w+)", self.fixture("every_tau_call.F90").read_text())))
-
-    def test_every_entry_has_four_spellings(self):
-        listing = self.execute("nm", "-D", "--defined-only", build.LIBRARIES / "libphase.so").stdout
-        address = {line.split()[2]: line.split()[0] for line in listing.splitlines()}
-        exported = {name[4:-2] for name in address if re.fullmatch("tau_.*__", name)}
-        self.assertEqual(set(self.entry_names()), exported - {"alloc_i8"})
-        for name in self.entry_names():
-            spellings = f"tau_{name}", f"tau_{name}_", f"tau_{name}__", f"TAU_{name.upper()}"
-            self.assertEqual({address.get(spelling) for spelling in spellings}, {address[f"tau_{name}_"]}, name)
-
-    def check_every_call(self, flags):
+class EveryCallCase(Case):
+    def check_every_tau_call(self, flags):
         done = self.execute(self.compile(self.fixture("every_tau_call.F90"), flags=flags))
         self.assertEqual(done.stderr, "")
         self.assertIn("size: count 1, sum 2.5", done.stdout)
@@ -35,20 +23,39 @@ class Externals(Case):
             written, = self.folder.glob(pattern)
             written.unlink()
 
+    def check_every_native_call(self, flags):
+        done = self.execute(self.compile(self.fixture("every_native_call.f90"), flags=flags))
+        self.assertEqual((done.stdout.split(), done.stderr), (["2", "4"], ""))
+        profile = self.profile(rank=5)
+        self.assertEqual({name: calls for name, calls in profile.calls().items() if calls}, {
+            "Solve": 2, "Solve > step[1]": 1, "Solve > step[5000000000]": 1, "Solve > kernel": 1,
+            "Solve > step[2]": 1, "by handle": 1, "part[2]": 1,
+        })
+        sums = {event.name: event.sum for event in profile.events}
+        self.assertEqual((sums["size"], sums["residual"]), (10.5, 1.75))
+        self.assertEqual(profile.metadata["mesh"], "fine")
+        self.assertEqual(sums["malloc size <file=words, line=1>"], 30)
+        self.assertEqual(sums["malloc size <file=mixed, line=1>"], 60)
+        self.assertIn("after solve", profile.names)
+
+
+class Externals(EveryCallCase):
+    def entry_names(self):
+        return sorted(set(re.findall(r"call tau_(\w+)", self.fixture("every_tau_call.F90").read_text())))
+
+    def test_every_entry_has_four_spellings(self):
+        listing = self.execute("nm", "-D", "--defined-only", build.LIBRARIES / "libphase.so").stdout
+        address = {line.split()[2]: line.split()[0] for line in listing.splitlines()}
+        exported = {name[4:-2] for name in address if re.fullmatch("tau_.*[^_]__", name)}
+        self.assertEqual(set(self.entry_names()), exported - {"alloc_i8"})
+        for name in self.entry_names():
+            spellings = f"tau_{name}", f"tau_{name}_", f"tau_{name}__", f"TAU_{name.upper()}"
+            self.assertEqual({address.get(spelling) for spelling in spellings}, {address[f"tau_{name}_"]}, name)
+
     def test_every_call_works_with_no_use(self):
         for size in INTEGER_SIZES:
             with self.subTest(size):
-                self.check_every_call(size)
-
-    def test_every_call_works_through_the_checked_module(self):
-        for size in INTEGER_SIZES:
-            with self.subTest(size):
-                self.check_every_call(["-DCHECKED", *size])
-
-    def test_the_checked_module_refuses_a_wrong_call(self):
-        source = self.write("wrong.f90", "use libphase_tau\ncall tau_static_phase_stop('name', 1)\nend\n")
-        done = self.execute(build.FC, *build.INCLUDE_FLAGS, "-c", source, status=1)
-        self.assertIn("wrong.f90:2", done.stderr)
+                self.check_every_tau_call(size)
 
     def test_a_mask_and_a_group_name_switch_timers_off(self):
         self.execute(self.fortran("""
@@ -79,24 +86,6 @@ class OtherSpellings(Case):  # ctest: gfortran
         for flag in "-fno-underscoring", "-fsecond-underscore":
             self.execute(self.fortran("call tau_start('a')\ncall tau_stop('a')\nend\n", flags=[flag]))
             self.assertEqual(self.profile().calls(), {"a": 1})
-
-
-class NativeModule(Case):
-    def test_every_call(self):
-        for size in INTEGER_SIZES:
-            with self.subTest(size):
-                done = self.execute(self.compile(self.fixture("every_native_call.f90"), flags=size))
-                self.assertEqual((done.stdout.split(), done.stderr), (["2", "3"], ""))
-                profile = self.profile(rank=5)
-                self.assertEqual({name: calls for name, calls in profile.calls().items() if calls}, {
-                    "Solve": 2, "Solve > step[1]": 1, "Solve > step[5000000000]": 1, "Solve > kernel": 1,
-                    "by handle": 1, "part[2]": 1,
-                })
-                sums = {event.name: event.sum for event in profile.events}
-                self.assertEqual((sums["size"], sums["residual"]), (10.5, 0.25))
-                self.assertEqual(profile.metadata["mesh"], "fine")
-                self.assertEqual(sums["malloc size <file=words, line=1>"], 30)
-                self.assertIn("after solve", profile.names)
 
 
 class Dependencies(Case):  # ctest: plain
