@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20, ALIGNMENT = 8 };
+enum { FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 4 << 20, ALIGNMENT = 8 };
 
 struct arena_chunk {
     struct arena_chunk *older;

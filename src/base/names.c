@@ -27,18 +27,22 @@ static void insert(struct name_slots *slots, const struct name *name) {
 }
 
 /* A collision costs a mispredicted branch, so small tables stay sparse. Large ones save memory instead. */
-static bool is_full(const struct names *names) {
-    const size_t capacity = names->slots ? names->slots->mask + 1 : 0;
-    return names->count >= capacity / 8 * (capacity < SPARSE_UP_TO ? 1 : 5);
+static size_t room_in(size_t capacity) {
+    return capacity / 8 * (capacity < SPARSE_UP_TO ? 1 : 5);
 }
 
-static bool grow(struct names *names) {
+bool names_reserve(struct names *names, size_t count) {
     struct name_slots *old = names->slots;
     const size_t old_capacity = old ? old->mask + 1 : 0;
-    const size_t capacity = MAX(2 * old_capacity, FIRST_CAPACITY);
+    if (count <= room_in(old_capacity))
+        return true;
+    size_t capacity = FIRST_CAPACITY;
+    while (count > room_in(capacity))
+        capacity *= 2;
     struct name_slots *slots = pages_map(slots_size(capacity));
     if (!slots)
         return false;
+    pages_expect_dense_use(slots, slots_size(capacity));
     slots->mask = capacity - 1;
     for (size_t i = 0; i < old_capacity; i++) {
         __builtin_prefetch(name_in(old->at[(i + PREFETCH_DISTANCE) & old->mask]));
@@ -52,7 +56,7 @@ static bool grow(struct names *names) {
 }
 
 const struct name *names_add(struct names *names, const char *text, size_t length, uint32_t id) {
-    if (is_full(names) && !grow(names))
+    if (!names_reserve(names, names->count + 1))
         return NULL;
     const struct name *name = name_new(&names->storage, text, length, id);
     if (!name)

@@ -53,7 +53,7 @@ int output_flush(struct output *output) {
     return output->error;
 }
 
-void put_bytes(struct output *output, const char *bytes, size_t length) {
+void put_bytes_past_buffer(struct output *output, const char *bytes, size_t length) {
     for (;;) {
         const size_t part = MIN(length, output->capacity - output->length);
         memcpy(output->buffer + output->length, bytes, part);
@@ -68,10 +68,6 @@ void put_bytes(struct output *output, const char *bytes, size_t length) {
         bytes += part;
         length -= part;
     }
-}
-
-void put_string(struct output *output, const char *string) {
-    put_bytes(output, string, strlen(string));
 }
 
 ALWAYS_INLINE void put_digits(struct output *output, uint64_t number, uint32_t base, size_t width) {

@@ -7,12 +7,13 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { RESERVE_SIZE = 4 << 20, RESERVE_ALIGNMENT = 64 };
+enum { RESERVE_SIZE = 4 << 20, RESERVE_ALIGNMENT = 64, WORTH_HUGE_PAGES = 4 << 20 };
 
 static _Alignas(RESERVE_ALIGNMENT) char reserve[RESERVE_SIZE];
 static size_t reserve_used;
 static THREAD_LOCAL bool reserve_is_open;
 static bool uses_malloc;
+static bool all_are_dense;
 static uint64_t failures;
 static void (*failure_handler)(void);
 
@@ -33,9 +34,26 @@ void pages_use_malloc_if_sanitized(void) {
     uses_malloc = SANITIZES_ADDRESSES;
 }
 
+void pages_expect_dense_use(void *block, size_t size) {
+    const int saved_errno = errno;
+    if (size >= WORTH_HUGE_PAGES && !uses_malloc && !in_reserve(block))
+        madvise(block, size, MADV_HUGEPAGE);
+    errno = saved_errno;
+}
+
+void pages_always_expect_dense_use(void) {
+    all_are_dense = true;
+}
+
+static void *advised(void *block, size_t size) {
+    if (all_are_dense)
+        pages_expect_dense_use(block, size);
+    return block;
+}
+
 static void *take_from_kernel(size_t size) {
     void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return block == MAP_FAILED ? take_from_reserve(size) : block;
+    return block == MAP_FAILED ? take_from_reserve(size) : advised(block, size);
 }
 
 void *pages_map(size_t size) {
@@ -64,7 +82,7 @@ void *pages_grow(void *block, size_t size, size_t new_size) {
         void *moved = mremap(block, size, new_size, MREMAP_MAYMOVE);
         errno = saved_errno;
         if (moved != MAP_FAILED)
-            return moved;
+            return advised(moved, new_size);
     }
     void *copy = pages_map(new_size);
     if (copy && block) {

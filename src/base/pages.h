@@ -13,6 +13,12 @@ void pages_unmap(void *block, size_t size);
 /* Gives the memory back but keeps the addresses, which then read as zero. */
 void pages_discard(void *block, size_t size);
 
+/* Asks for huge pages under a large block that will be touched all over, such as a hash table. They spare
+ * most page faults and misses of the address cache. */
+void pages_expect_dense_use(void *block, size_t size);
+/* Does so for every later block. For the command, where speed counts for more than resident size. */
+void pages_always_expect_dense_use(void);
+
 /* Under AddressSanitizer, later blocks come from malloc, so that it sees their ends and their leaks. For a
  * program with one thread, before any other call. */
 void pages_use_malloc_if_sanitized(void);

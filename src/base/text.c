@@ -2,42 +2,11 @@
 
 #include <string.h>
 
-static bool is_one_of(char character, const char *characters) {
-    for (; *characters; characters++)
-        if (*characters == character)
-            return true;
-    return false;
-}
-
-struct text text_trim(struct text text, const char *characters) {
-    while (text.length > 0 && is_one_of(text.start[text.length - 1], characters))
-        text.length--;
-    while (text.length > 0 && is_one_of(text.start[0], characters)) {
-        text.start++;
-        text.length--;
-    }
-    return text;
-}
-
-struct text text_split(struct text *rest, const char *separators) {
-    struct text part = {rest->start, 0};
-    while (part.length < rest->length && !is_one_of(part.start[part.length], separators))
-        part.length++;
-    const size_t taken = part.length + (part.length < rest->length);
-    rest->start += taken;
-    rest->length -= taken;
-    return part;
-}
-
 struct text text_start(struct text text, size_t most) {
     size_t length = text.length < most ? text.length : most;
     while (length > 0 && length < text.length && (text.start[length] & 0xc0) == 0x80)
         length--;
     return (struct text){text.start, length};
-}
-
-bool text_is(struct text text, const char *string) {
-    return strlen(string) == text.length && memcmp(text.start, string, text.length) == 0;
 }
 
 bool text_is_any_case(struct text text, const char *string) {
@@ -50,9 +19,10 @@ bool text_is_any_case(struct text text, const char *string) {
 }
 
 bool text_to_number(struct text text, uint32_t base, uint64_t *number) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        const char digit = ascii_lower(text.start[i]);
+    struct text rest = text;
+    uint64_t value = base == 10 ? text_take_digits(&rest) : 0;
+    for (size_t i = 0; i < rest.length; i++) {
+        const char digit = ascii_lower(rest.start[i]);
         uint32_t worth = base;
         if (digit >= '0' && digit <= '9')
             worth = (uint32_t)(digit - '0');

@@ -23,6 +23,7 @@ static bool is_cmakes_question(int argc, char **argv) {
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, ""); /* for the width of characters; numbers stay in the C locale */
     pages_use_malloc_if_sanitized();
+    pages_always_expect_dense_use();
     pages_on_failure(end_for_lack_of_memory);
     if (strncmp(program_invocation_short_name, "phase-fc", strlen("phase-fc")) == 0) {
         choose_command("fc");

@@ -39,9 +39,30 @@ static void walk_from(struct tree_shape tree, uint32_t root, struct walk *walk, 
     }
 }
 
+/* False if no name has a second node below a root, which is quicker to find out than to walk the tree. True also when memory has run out. */
+static bool may_recurse(struct tree_shape tree) {
+    SCOPED_VEC VEC(bool) is_seen = {0};
+    if (!VEC_RESIZE(is_seen, tree.name_count))
+        return true;
+    for (uint32_t node = 0; node < tree.node_count; node++) {
+        const struct tree_link link = tree_link_at(tree, node);
+        if (is_seen.items[link.name] && link.parent != NONE)
+            return true;
+        is_seen.items[link.name] = true;
+    }
+    return false;
+}
+
 bool derive_recursion(struct tree_shape tree, index_vec *outer) {
+    if (!VEC_RESIZE(*outer, tree.node_count))
+        return false;
+    if (!may_recurse(tree)) {
+        for (size_t node = 0; node < tree.node_count; node++)
+            outer->items[node] = NONE;
+        return true;
+    }
     struct walk walk = {0};
-    const bool fits = VEC_RESIZE(*outer, tree.node_count) && VEC_RESIZE(walk.first_child, tree.node_count) &&
+    const bool fits = VEC_RESIZE(walk.first_child, tree.node_count) &&
                       VEC_RESIZE(walk.next_sibling, tree.node_count) &&
                       VEC_RESIZE(walk.innermost, tree.name_count);
     /* Going backwards, a root's subtree is complete when the root is reached. */

@@ -50,31 +50,45 @@ static bool may_be_absent(enum field_type type) {
            type == FIELD_MODULE_OR_NONE;
 }
 
-static bool read_field(const struct profile *profile, struct text word, enum field_type type, void *value) {
-    if (type == FIELD_REAL)
-        return read_real(word, value) && isfinite(*(double *)value);
-    uint64_t number = UNAVAILABLE;
-    const bool is_absent = word.length == 1 && word.start[0] == '-';
-    if (is_absent ? !may_be_absent(type) : !text_to_number(word, 10, &number))
-        return false;
+static bool store_number(const struct profile *profile, uint64_t number, enum field_type type, void *value) {
     if (type == FIELD_U64 || type == FIELD_FIGURE) {
         *(uint64_t *)value = number;
         return true;
     }
     *(uint32_t *)value = (uint32_t)number;
-    return is_absent || number < limit_of(profile, type);
+    return number < limit_of(profile, type);
+}
+
+static bool read_word(const struct profile *profile, struct text word, enum field_type type, void *value) {
+    if (type == FIELD_REAL)
+        return read_real(word, value) && isfinite(*(double *)value);
+    if (text_is(word, "-")) {
+        store_number(profile, UNAVAILABLE, type, value);
+        return may_be_absent(type);
+    }
+    uint64_t number;
+    return text_to_number(word, 10, &number) && store_number(profile, number, type, value);
 }
 
 /* Words past the known fields belong to a later release, and a record that ends early to an earlier one. */
 static bool read_fields(struct reader *reader, const char *keyword, const struct field *fields,
                         void *record) {
+    struct text words = reader->words;
     for (const struct field *field = fields; field->name; field++) {
-        struct text word = next_word(reader);
+        void *value = (char *)record + field->offset;
+        struct text rest = words;
+        uint64_t number;
+        if (field->type != FIELD_REAL && take_plain_number(&rest, &number) &&
+            store_number(reader->profile, number, field->type, value)) {
+            words = rest;
+            continue;
+        }
+        struct text word = take_word(&words);
         if (word.length == 0 && (field->type == FIELD_NAME || field->type == FIELD_NODE))
             return read_failed(reader->error, "the %s record ends before its %s", keyword, field->name);
         if (word.length == 0)
             word = text_of(may_be_absent(field->type) ? "-" : "0");
-        if (!read_field(reader->profile, word, field->type, (char *)record + field->offset))
+        if (!read_word(reader->profile, word, field->type, value))
             return read_failed(reader->error, "'%.*s' cannot be the %s of a %s record", QUOTED(word),
                                field->name, keyword);
     }
@@ -103,6 +117,8 @@ static bool read_name(struct reader *reader) {
         return read_failed(reader->error, "out of memory");
     /* Escapes only shrink, so the new copy is decoded in place. */
     struct name *name = (struct name *)reader->profile->names.items[index];
+    if (!memchr(quoted.start, '\\', quoted.length))
+        return true;
     uint32_t length = 0;
     for (uint32_t at = 0; at < name->length; at++) {
         uint64_t byte = (uint8_t)name->text[at];

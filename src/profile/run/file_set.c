@@ -11,7 +11,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -157,8 +156,6 @@ bool find_any_tau_stem(const char *folder, char stem[PATH_MAX]) {
 /* Gives 0 or an errno. */
 static int read_bytes(struct file_set *set, int descriptor, size_t size, struct text *text) {
     VEC_RESIZE(set->bytes, MAX(set->bytes.count, size + 1));
-    if (size >= LARGE_FILE_SIZE) /* or page faults take longer than the reading */
-        madvise(set->bytes.items, set->bytes.raw.bytes, MADV_HUGEPAGE);
     *text = (struct text){set->bytes.items, 0};
     ssize_t got = 0;
     while (text->length < size &&

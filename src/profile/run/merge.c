@@ -175,15 +175,12 @@ static void merge_thread(struct run *run, const struct merged_rank *rank,
                         (uint128)counted * profile->process.count_cost_ps / 1000;
 }
 
-/* In a table of a million names every lookup misses the cache, so slots are fetched some names ahead. */
 static void merge_names(struct run *run, const struct profile *profile) {
-    enum { AHEAD = 8, FEWEST_TO_MISS = 1 << 14 };
-    const struct names *table = &run->indexes->names;
+    enum { AHEAD = 8 };
+    names_reserve(&run->indexes->names, profile->names.count);
     for (uint32_t i = 0; i < profile->names.count; i++) {
-        if (table->count > FEWEST_TO_MISS && i + AHEAD < profile->names.count) {
-            const struct text later = profile_text(profile, i + AHEAD);
-            __builtin_prefetch(&table->slots->at[names_home(later.start, later.length) & table->slots->mask]);
-        }
+        if (i + AHEAD < profile->names.count)
+            names_prefetch(&run->indexes->names, profile_text(profile, i + AHEAD));
         run->indexes->name_ids.items[i] = run_intern(run, profile_text(profile, i));
     }
 }

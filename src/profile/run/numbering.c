@@ -6,8 +6,8 @@
 
 enum { LONGEST_NUMBER = 40 };
 
-static bool is_one_of(struct text name, size_t at, const char *characters) {
-    return at < name.length && name.start[at] && strchr(characters, name.start[at]);
+static inline bool is_one_of(struct text name, size_t at, const char *characters) {
+    return at < name.length && char_is_among(name.start[at], characters);
 }
 
 static bool is_digit(struct text name, size_t at) {
@@ -36,13 +36,20 @@ static struct number_span span_from(struct text name, size_t digit) {
 }
 
 void find_numbers(struct text name, struct spans *spans) {
+    static const bool matters[256] = {['0'] = true, true, true, true, true, true, true, true, true, true,
+                                      ['{'] = true, ['}'] = true};
     bool in_braces = false;
-    for (size_t at = 0; at < name.length && spans->count < MOST_NUMBERS; at++) {
-        if (name.start[at] == '{' || name.start[at] == '}') {
+    spans->count = 0;
+    for (size_t at = 0; at < name.length; at++) {
+        if (LIKELY(!matters[(uint8_t)name.start[at]]))
+            continue;
+        if (!is_digit(name, at)) {
             in_braces = name.start[at] == '{';
-        } else if (!in_braces && is_digit(name, at)) {
+        } else if (!in_braces) {
             spans->at[spans->count] = span_from(name, at);
             at = spans->at[spans->count++].end - 1;
+            if (spans->count == MOST_NUMBERS)
+                return;
         }
     }
 }
@@ -73,7 +80,7 @@ struct text replace_numbers(struct text name, const struct number_span *spans, u
 }
 
 struct text numbered_pattern(struct text name, uint32_t position, char_vec *buffer) {
-    struct spans spans = {0};
+    struct spans spans;
     find_numbers(name, &spans);
     if (position >= spans.count)
         return text_of("");
@@ -83,7 +90,7 @@ struct text numbered_pattern(struct text name, uint32_t position, char_vec *buff
 }
 
 struct text numbered_digits(struct text name, uint32_t position) {
-    struct spans spans = {0};
+    struct spans spans;
     find_numbers(name, &spans);
     if (position >= spans.count)
         return text_of("");

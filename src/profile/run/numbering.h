@@ -21,7 +21,6 @@ struct spans {
     struct number_span at[MOST_NUMBERS];
 };
 
-/* Fills zeroed spans. */
 void find_numbers(struct text name, struct spans *spans);
 double number_at(struct text name, struct number_span span);
 /* The name with `mark` for each of these numbers and their padding, built in `buffer`. */

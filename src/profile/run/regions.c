@@ -54,7 +54,7 @@ static void count_values(struct region_reader *reader, uint32_t first_alike, str
 
 static void read_numbers(struct region_reader *reader, struct region *region, const struct name *name) {
     const struct text text = name_text(name);
-    struct spans spans = {0};
+    struct spans spans;
     find_numbers(text, &spans);
     if (spans.count == 0)
         return;
@@ -91,7 +91,7 @@ void regions_extend(struct run *run) {
 
 static void choose_number(struct region_reader *reader, struct region *region, struct text name) {
     const struct variety *variety = variety_of(reader, region->first_alike);
-    struct spans spans = {0};
+    struct spans spans;
     find_numbers(name, &spans);
     for (uint32_t i = 1; i < spans.count; i++)
         if (variety->values[i] >= variety->values[region->position])

@@ -19,7 +19,7 @@ static uint32_t take_line(struct text *rest) {
 }
 
 bool tau_name_has_location(struct text name) {
-    return text_find(name, LOCATION_START) != NULL;
+    return memchr(name.start, '{', name.length) && text_find(name, LOCATION_START); /* the first is quicker */
 }
 
 struct code_parts tau_name_parts(struct text name) {

@@ -158,14 +158,30 @@ static void add_top_rows(struct tau_reader *reader) {
     }
 }
 
+/* The name that is likely to be new in a row is its last. */
+ALWAYS_INLINE void prefetch_name(const struct tau_reader *reader, struct text path) {
+    const char *arrow = memrchr(path.start, '>', path.length);
+    names_prefetch(&reader->table, text_trim(arrow ? text_from(path, arrow + 1) : path, " "));
+}
+
 bool tau_collect_rows(struct tau_reader *reader, struct tau_parser *parser) {
+    enum { BATCH = 16, SHORTEST_ROW = sizeof "\"a\" 1 0 0 0 0" };
     reader->regions.count = reader->rows.count = reader->paths.count = 0;
     reader->depth = 1;
     reader->has_phases = false;
-    for (struct tau_timer timer; tau_next_timer(parser, &timer);) {
-        if (MAX(timer.figures.self, timer.figures.total) * 1000 > (double)LONGEST_TIME_NS)
-            return read_failed(parser->lines.error, "the time of this row is over 30 years");
-        add_timer(reader, &timer);
+    /* A name mostly has a flat row and a path row. The announced count alone could be any number. */
+    names_reserve(&reader->table, MIN(parser->timers, parser->lines.rest.length / SHORTEST_ROW) / 2);
+    /* Rows are parsed some way ahead of their use, so that their names' slots reach the cache meanwhile. */
+    struct tau_timer timers[BATCH];
+    for (size_t count = BATCH; count == BATCH;) {
+        for (count = 0; count < BATCH && tau_next_timer(parser, &timers[count]); count++) {
+            const struct tau_figures *figures = &timers[count].figures;
+            if (MAX(figures->self, figures->total) * 1000 > (double)LONGEST_TIME_NS)
+                return read_failed(parser->lines.error, "the time of this row is over 30 years");
+            prefetch_name(reader, timers[count].name);
+        }
+        for (size_t i = 0; i < count; i++)
+            add_timer(reader, &timers[i]);
     }
     add_top_rows(reader);
     return !parser->has_failed;
