@@ -78,5 +78,7 @@ bool derive_recursion(struct tree_shape tree, index_vec *outer) {
     VEC_FREE(walk.first_child);
     VEC_FREE(walk.next_sibling);
     VEC_FREE(walk.innermost);
+    if (!fits)
+        VEC_FREE(*outer);
     return fits;
 }

@@ -11,5 +11,5 @@ typedef VEC(uint64_t) figure_vec;
 bool derive_self(const struct profile *profile, uint32_t metric, figure_vec *self);
 
 /* For each node, its nearest ancestor of the same name, or NONE. Totals by name add up only the nodes that
- * have none, so that recursion counts once. Takes linear time. */
+ * have none, so that recursion counts once. Takes linear time. A failure leaves `outer` empty. */
 bool derive_recursion(struct tree_shape tree, index_vec *outer);

@@ -24,11 +24,6 @@ uint32_t profile_find_metric(const struct profile *profile, const char *name) {
     return NONE;
 }
 
-uint64_t node_total(const struct profile *profile, uint32_t metric, size_t node) {
-    return metric == WALL_TIME ? profile->nodes.items[node].total_ns
-                               : profile->metric_values.items[metric * profile->nodes.count + node].total;
-}
-
 uint64_t node_cpu_ns(const struct profile *profile, size_t node) {
     const uint32_t metric = profile_find_metric(profile, cpu_time_metric.name);
     return metric == NONE ? UNAVAILABLE : node_total(profile, metric, node);

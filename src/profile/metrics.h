@@ -46,7 +46,5 @@ struct metric_value *profile_add_metric(struct profile *profile,
                                         const struct metric_declaration *declaration);
 /* The metric's index, or NONE. */
 uint32_t profile_find_metric(const struct profile *profile, const char *name);
-/* `metric` may be WALL_TIME. */
-uint64_t node_total(const struct profile *profile, uint32_t metric, size_t node);
 /* UNAVAILABLE if it was not measured. */
 uint64_t node_cpu_ns(const struct profile *profile, size_t node);

@@ -141,6 +141,12 @@ static inline struct text profile_text(const struct profile *profile, uint32_t n
     return name == NONE ? text_of("") : name_text(profile->names.items[name]);
 }
 
+/* `metric` may be WALL_TIME. */
+static inline uint64_t node_total(const struct profile *profile, uint32_t metric, size_t node) {
+    return metric == WALL_TIME ? profile->nodes.items[node].total_ns
+                               : profile->metric_values.items[metric * profile->nodes.count + node].total;
+}
+
 /* Copies the text. Gives its index, or NONE when memory has run out. */
 uint32_t profile_add_name(struct profile *profile, struct text text);
 /* False when memory has run out. A count of 0 adds no note. */

@@ -32,50 +32,56 @@ static uint32_t path_id(struct tau_rows *rows, uint32_t node, uint32_t most) {
     return id;
 }
 
-static bool find_contexts(struct tau_rows *rows) {
-    uint32_t *context = rows->context.items;
+/* Equal for nodes that share an "a => b" row, given equal names. */
+static uint32_t context_of(const struct tau_rows *rows, uint32_t node) {
+    return is_root(rows, node) ? 0 : rows->children.items[node_at(rows, node)->parent].context;
+}
+
+/* NONE when memory has run out. */
+static uint32_t context_below(struct tau_rows *rows, uint32_t node) {
+    if (rows->layout.paths == TAU_PATHS_CALL)
+        return path_id(rows, node, rows->layout.depth - 1);
+    return opens_phase(rows, node) ? node_at(rows, node)->name : context_of(rows, node);
+}
+
+static bool sum_children(struct tau_rows *rows) {
     for (uint32_t node = 0; node < rows->profile->nodes.count; node++) {
-        const uint32_t parent = node_at(rows, node)->parent;
-        if (parent == NONE)
+        if (is_root(rows, node))
             continue;
-        if (rows->layout.paths == TAU_PATHS_PHASE)
-            context[node] = opens_phase(rows, parent) ? node_at(rows, parent)->name : context[parent];
-        else if (node_at(rows, node - 1)->parent == parent)
-            context[node] = context[node - 1];
-        else
-            context[node] = path_id(rows, parent, rows->layout.depth - 1);
-        if (context[node] == NONE)
+        const uint32_t parent = node_at(rows, node)->parent;
+        struct tau_children *children = &rows->children.items[parent];
+        if (children->count++ == 0)
+            children->context = context_below(rows, parent);
+        if (children->context == NONE)
             return false;
+        children->calls += node_at(rows, node)->calls;
+        children->total += node_total(rows->profile, rows->metric, node);
     }
-    return VEC_RESIZE(rows->row_of_context, MAX(rows->profile->names.count, rows->path_ids.count + 1));
+    return true;
 }
 
 bool tau_rows_prepare(struct tau_rows *rows, const struct profile *profile, struct tau_layout layout,
                       uint32_t metric) {
     *rows = (struct tau_rows){.profile = profile, .layout = layout, .metric = metric};
     const size_t nodes = profile->nodes.count;
-    if (!derive_recursion(TREE_SHAPE(*profile), &rows->outer) || !derive_self(profile, metric, &rows->self) ||
-        !VEC_RESIZE(rows->child_calls, nodes) || !VEC_RESIZE(rows->context, nodes) ||
-        !VEC_RESIZE(rows->next_namesake, nodes) || !VEC_RESIZE(rows->first_namesake, profile->names.count) ||
+    if (!VEC_RESIZE(rows->children, nodes) || !VEC_RESIZE(rows->next_namesake, nodes) ||
+        !VEC_RESIZE(rows->first_namesake, profile->names.count) ||
         !VEC_RESIZE(rows->first_event, profile->threads.count) ||
         !VEC_RESIZE(rows->next_event, profile->events.count))
         return false;
-    for (uint32_t node = 0; node < nodes; node++)
-        if (!is_root(rows, node))
-            rows->child_calls.items[node_at(rows, node)->parent] += node_at(rows, node)->calls;
     for (uint32_t event = (uint32_t)profile->events.count; event-- > 0;) {
         uint32_t *first =
             &rows->first_event.items[profile_thread_of(profile, profile->events.items[event].node)];
         rows->next_event.items[event] = *first;
         *first = event + 1;
     }
-    return layout.paths == TAU_PATHS_NONE || find_contexts(rows);
+    return sum_children(rows) &&
+           VEC_RESIZE(rows->row_of_context, MAX(profile->names.count, rows->path_ids.count + 1));
 }
 
 void tau_rows_free(struct tau_rows *rows) {
     struct vec *const vecs[] = {
-        &rows->self.raw,           &rows->child_calls.raw,   &rows->outer.raw,
-        &rows->context.raw,        &rows->next_namesake.raw, &rows->first_namesake.raw,
+        &rows->children.raw, &rows->outer.raw,       &rows->next_namesake.raw, &rows->first_namesake.raw,
         &rows->row_of_context.raw, &rows->first_event.raw,   &rows->next_event.raw,
         &rows->path.raw,           &rows->path_rows.raw,     &rows->events.raw,
     };
@@ -86,31 +92,36 @@ void tau_rows_free(struct tau_rows *rows) {
 
 /* A row's inclusive time counts only its outermost activations. */
 static bool is_outermost(const struct tau_rows *rows, uint32_t node, bool in_path_row) {
-    uint32_t outer = rows->outer.items[node];
-    while (in_path_row && outer != NONE && rows->context.items[outer] != rows->context.items[node])
+    uint32_t outer = rows->outer.count > 0 ? rows->outer.items[node] : NONE;
+    while (in_path_row && outer != NONE && context_of(rows, outer) != context_of(rows, node))
         outer = rows->outer.items[outer];
     return outer == NONE;
 }
 
 static void add_node(const struct tau_rows *rows, uint32_t node, struct tau_row *row) {
+    const struct tau_children *children = &rows->children.items[node];
+    const uint64_t total = node_total(rows->profile, rows->metric, node);
     row->is_phase |= opens_phase(rows, node);
     row->is_throttled |= (node_at(rows, node)->flags & NODE_THROTTLED) != 0;
     row->calls += node_at(rows, node)->calls;
-    row->child_calls += rows->child_calls.items[node];
-    row->self += rows->self.items[node];
+    row->child_calls += children->calls;
+    row->self += total - MIN(total, children->total);
     if (is_outermost(rows, node, row->is_path))
-        row->total += node_total(rows->profile, rows->metric, node);
+        row->total += total;
 }
 
 /* Adds up the nodes of one name into `flat` and rows->path_rows. */
 static bool add_namesakes(struct tau_rows *rows, struct tau_row *flat) {
+    const bool may_recurse = rows->next_namesake.items[flat->node] != 0;
+    if (may_recurse && rows->outer.count == 0 && !derive_recursion(TREE_SHAPE(*rows->profile), &rows->outer))
+        return false;
     rows->path_rows.count = 0;
     for (uint32_t link = flat->node + 1; link != 0; link = rows->next_namesake.items[link - 1]) {
         const uint32_t node = link - 1;
         add_node(rows, node, flat);
         if (rows->layout.paths == TAU_PATHS_NONE || is_root(rows, node))
             continue;
-        uint32_t *row = &rows->row_of_context.items[rows->context.items[node]];
+        uint32_t *row = &rows->row_of_context.items[context_of(rows, node)];
         if (*row == 0) {
             if (!VEC_PUSH(rows->path_rows, {.node = node, .is_path = true}))
                 return false;
@@ -126,7 +137,8 @@ bool tau_rows_each(struct tau_rows *rows, uint32_t thread, tau_row_visitor *visi
     const uint32_t end = root + rows->profile->threads.items[thread].node_count;
     for (uint32_t node = end; node-- > root;) {
         uint32_t *first = &rows->first_namesake.items[node_at(rows, node)->name];
-        rows->next_namesake.items[node] = *first;
+        if (*first != 0)
+            rows->next_namesake.items[node] = *first;
         *first = node + 1;
     }
     for (uint32_t node = root; node < end; node++) {
@@ -141,7 +153,7 @@ bool tau_rows_each(struct tau_rows *rows, uint32_t thread, tau_row_visitor *visi
             visit(rows, &flat, context);
         for (size_t i = 0; i < rows->path_rows.count; i++) {
             const struct tau_row *row = &rows->path_rows.items[i];
-            rows->row_of_context.items[rows->context.items[row->node]] = 0;
+            rows->row_of_context.items[context_of(rows, row->node)] = 0;
             if (row->calls > 0 || row->total > 0)
                 visit(rows, row, context);
         }

@@ -32,15 +32,22 @@ struct tau_event_row {
     struct statistics values;
 };
 
-/* Working memory, prepared once for all threads. Links hold an index + 1, so 0 is "none". */
+/* Of one node. */
+struct tau_children {
+    uint32_t count;
+    uint32_t context; /* a number for what stands before their names in an "a => b" row */
+    uint64_t calls;
+    uint64_t total;
+};
+
+/* Working memory, prepared once for all threads. Links hold an index + 1, so 0 is "none". Zeros are never
+ * stored, so that the pages for a long run of leaves, or of names that stand once, take no memory. */
 struct tau_rows {
     const struct profile *profile;
     struct tau_layout layout;
     uint32_t metric; /* an index, or WALL_TIME */
-    figure_vec self;
-    figure_vec child_calls;
-    index_vec outer;
-    index_vec context;        /* by node: equal for nodes that share an "a => b" row, given equal names */
+    VEC(struct tau_children) children; /* by node */
+    index_vec outer; /* from derive_recursion; empty until a row has several nodes */
     index_vec next_namesake;  /* by node */
     index_vec first_namesake; /* by name */
     index_vec row_of_context;
