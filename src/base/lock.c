@@ -17,6 +17,14 @@ void shared_lock(void) {
     pthread_mutex_lock(&mutex);
 }
 
+bool shared_try_lock(void) {
+    if (holds_mutex)
+        return false;
+    holds_mutex = true;
+    holds_mutex = pthread_mutex_trylock(&mutex) == 0;
+    return holds_mutex;
+}
+
 void shared_unlock(void) {
     pthread_mutex_unlock(&mutex);
     holds_mutex = false;

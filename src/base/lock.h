@@ -22,6 +22,8 @@
 /* One mutex that guards additions to all that threads share. It is held briefly, and a snapshot never needs
  * it. */
 void shared_lock(void);
+/* Never waits. False if any thread holds it, the calling one included. */
+bool shared_try_lock(void);
 void shared_unlock(void);
 /* True if the calling thread holds it, or is about to. */
 bool shared_lock_is_mine(void);

@@ -31,8 +31,15 @@ static size_t room_in(size_t capacity) {
     return capacity / 8 * (capacity < SPARSE_UP_TO ? 1 : 5);
 }
 
-bool names_reserve(struct names *names, size_t count) {
+static void replace_slots(struct names *names, struct name_slots *slots) {
     struct name_slots *old = names->slots;
+    PUBLISH(names->slots, slots);
+    if (old) /* a reader may still be in there */
+        pages_discard(old, slots_size(old->mask + 1));
+}
+
+bool names_reserve(struct names *names, size_t count) {
+    const struct name_slots *old = names->slots;
     const size_t old_capacity = old ? old->mask + 1 : 0;
     if (count <= room_in(old_capacity))
         return true;
@@ -49,9 +56,7 @@ bool names_reserve(struct names *names, size_t count) {
         if (old->at[i])
             insert(slots, name_in(old->at[i]));
     }
-    PUBLISH(names->slots, slots);
-    if (old) /* a reader may still be in there */
-        pages_discard(old, slots_size(old_capacity));
+    replace_slots(names, slots);
     return true;
 }
 
@@ -69,6 +74,10 @@ const struct name *names_add(struct names *names, const char *text, size_t lengt
 const struct name *names_intern(struct names *names, struct text text) {
     const struct name *known = names_find(names, text.start, text.length);
     return known ? known : names_add(names, text.start, text.length, (uint32_t)names->count);
+}
+
+void names_drop_index(struct names *names) {
+    replace_slots(names, NULL);
 }
 
 void names_free(struct names *names) {

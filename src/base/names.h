@@ -64,13 +64,14 @@ ALWAYS_INLINE const struct name *names_find(const struct names *names, const cha
     }
 }
 
-/* In a table of a million names every lookup misses the cache. This starts to fetch the slot of a text that is
- * about to be looked up. GCC drops a call of a function that only prefetches, unless it is inlined early. */
+/* In a table of a million names every lookup misses the cache. This starts to fetch the slot of a text that
+ * is about to be looked up. GCC drops a call of a function that only prefetches, unless it is inlined early.
+ */
 ALWAYS_INLINE void names_prefetch(const struct names *names, struct text text) {
     enum { FEWEST_TO_MISS = 1 << 15 };
     if (names->slots && names->slots->mask > FEWEST_TO_MISS)
-        __builtin_prefetch(
-            &names->slots->at[names_home(text.start, text.length) / (NAME_TAG_MASK + 1) & names->slots->mask]);
+        __builtin_prefetch(&names->slots->at[names_home(text.start, text.length) / (NAME_TAG_MASK + 1) &
+                                             names->slots->mask]);
 }
 
 /* Makes room for `count` names in all, which is quicker than growing step by step. False when memory has run
@@ -80,4 +81,7 @@ bool names_reserve(struct names *names, size_t count);
 const struct name *names_add(struct names *names, const char *text, size_t length, uint32_t id);
 /* Finds or adds. The id of a new text is the number of those before it. */
 const struct name *names_intern(struct names *names, struct text text);
+/* Gives back the memory that finds the names so far. They stay valid, but lookups miss them. This counts as
+ * adding: lookups may go on meanwhile. */
+void names_drop_index(struct names *names);
 void names_free(struct names *names);

@@ -70,7 +70,7 @@ void put_bytes_past_buffer(struct output *output, const char *bytes, size_t leng
     }
 }
 
-ALWAYS_INLINE void put_digits(struct output *output, uint64_t number, uint32_t base, size_t width) {
+static NEVER_INLINE void put_digits(struct output *output, uint64_t number, uint32_t base, size_t width) {
     char digits[20];
     size_t count = 0;
     do {
@@ -83,8 +83,25 @@ ALWAYS_INLINE void put_digits(struct output *output, uint64_t number, uint32_t b
         put_char(output, digits[sizeof digits - count]);
 }
 
+static size_t decimal_length(uint64_t number) {
+    size_t length = 1;
+    for (; number >= 10000; number /= 10000)
+        length += 4;
+    return length + (number >= 10) + (number >= 100) + (number >= 1000);
+}
+
+/* Large files are mostly numbers, so the digits go straight to their place when there is room. */
 void put_unsigned(struct output *output, uint64_t number) {
-    put_digits(output, number, 10, 0);
+    const size_t length = decimal_length(number);
+    if (UNLIKELY(length > output->capacity - output->length)) {
+        put_digits(output, number, 10, 0);
+        return;
+    }
+    output->length += length;
+    char *digit = output->buffer + output->length;
+    for (; number >= 10; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    digit[-1] = (char)('0' + number);
 }
 
 static void put_signed_digits(struct output *output, int64_t number, size_t width) {

@@ -56,8 +56,8 @@ bool text_is_any_case(struct text text, const char *string);
 /* True if the whole text is digits of `base` (10 or 16) and fits. */
 bool text_to_number(struct text text, uint32_t base, uint64_t *number);
 
-/* Takes the decimal digits off the start of the text, but no more than are sure to fit, and gives their value.
- * The quick way through the numbers of a large file. */
+/* Takes the decimal digits off the start of the text, but no more than are sure to fit, and gives their
+ * value. The quick way through the numbers of a large file. */
 static inline uint64_t text_take_digits(struct text *text) {
     enum { SURE_TO_FIT = 19 };
     const size_t most = text->length < SURE_TO_FIT ? text->length : SURE_TO_FIT;

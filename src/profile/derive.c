@@ -39,7 +39,8 @@ static void walk_from(struct tree_shape tree, uint32_t root, struct walk *walk, 
     }
 }
 
-/* False if no name has a second node below a root, which is quicker to find out than to walk the tree. True also when memory has run out. */
+/* False if no name has a second node below a root, which is quicker to find out than to walk the tree. True
+ * also when memory has run out. */
 static bool may_recurse(struct tree_shape tree) {
     SCOPED_VEC VEC(bool) is_seen = {0};
     if (!VEC_RESIZE(is_seen, tree.name_count))

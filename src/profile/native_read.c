@@ -95,15 +95,22 @@ static bool read_fields(struct reader *reader, const char *keyword, const struct
     return true;
 }
 
+static bool add_node(struct reader *reader, struct stored_node *stored) {
+    struct profile *profile = reader->profile;
+    stored->details.node = (uint32_t)profile->nodes.count;
+    return VEC_PUSH(profile->nodes, stored->node) && profile_add_details(profile, stored->details) &&
+           (!(profile->process.flags & PROCESS_HAS_CPU_TIME) ||
+            VEC_PUSH(reader->cpu_times, {stored->cpu_ns}));
+}
+
 static bool read_record(struct reader *reader, const struct record_type *type) {
-    _Alignas(8) char record[256] = {0};
+    _Alignas(8) char record[256];
+    memset(record, 0, type->size);
     if (!read_fields(reader, type->keyword, type->fields, record))
         return false;
     struct vec *records = profile_records(reader->profile, type);
-    const bool has_cpu_time =
-        records == &reader->profile->nodes.raw && (reader->profile->process.flags & PROCESS_HAS_CPU_TIME);
-    return (vec_push(records, record, type->size) &&
-            (!has_cpu_time || VEC_PUSH(reader->cpu_times, {((struct stored_node *)record)->cpu_ns}))) ||
+    return (records == &reader->profile->nodes.raw ? add_node(reader, (struct stored_node *)record)
+                                                   : vec_push(records, record, type->size)) ||
            read_failed(reader->error, "out of memory");
 }
 

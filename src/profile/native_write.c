@@ -53,7 +53,8 @@ static void put_name(struct output *output, const struct name *name, uint32_t *c
 
 static const void *store_node(struct stored_node *stored, const struct profile *profile, size_t node) {
     const uint64_t cpu_ns = node_cpu_ns(profile, node);
-    *stored = (struct stored_node){profile->nodes.items[node], cpu_ns == UNAVAILABLE ? 0 : cpu_ns};
+    *stored = (struct stored_node){profile->nodes.items[node], profile_details(profile, node),
+                                   cpu_ns == UNAVAILABLE ? 0 : cpu_ns};
     return stored;
 }
 

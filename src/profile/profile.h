@@ -69,15 +69,23 @@ struct profile_node {
     uint32_t flags;
     uint64_t calls;
     uint64_t total_ns;
-    uint64_t shortest_ns; /* UNAVAILABLE until a call has finished */
-    uint64_t longest_ns;
+};
+
+/* The rest of a node. A run with very many nodes has numbered or dynamic phases, which are called once each,
+ * so that this says nothing new. A profile therefore lists details only where they do not follow from the
+ * node. */
+struct node_details {
+    uint32_t node;
     uint32_t
         enclosing; /* for the outermost nodes of an OpenMP worker: the initial thread's node around them */
+    uint64_t shortest_ns; /* UNAVAILABLE until a call has finished */
+    uint64_t longest_ns;
 };
 
 /* A node record of the file. CPU time stands in it, for readers that know no metrics. */
 struct stored_node {
     struct profile_node node;
+    struct node_details details;
     uint64_t cpu_ns;
 };
 
@@ -124,7 +132,8 @@ struct profile {
     VEC(const struct name *) names; /* equal texts may stand twice, but not as names of nodes */
     VEC(struct module) modules;
     VEC(struct profile_node) nodes;
-    VEC(uint64_t) stated_self_ns; /* by node, for a profile read from TAU's files; else empty */
+    VEC(struct node_details) details; /* in the order of their nodes; read them with profile_details */
+    VEC(uint64_t) stated_self_ns;     /* by node, for a profile read from TAU's files; else empty */
     VEC(struct metric) metrics;
     VEC(struct metric_value) metric_values; /* one column after another, each with a value for every node */
     VEC(struct profile_thread) threads;
@@ -151,6 +160,11 @@ static inline uint64_t node_total(const struct profile *profile, uint32_t metric
 uint32_t profile_add_name(struct profile *profile, struct text text);
 /* False when memory has run out. A count of 0 adds no note. */
 bool profile_add_note(struct profile *profile, const char *text, uint64_t count);
+
+struct node_details profile_details(const struct profile *profile, size_t node);
+/* Call it in the order of the nodes, and only once a node's calls and total are final. False when memory has
+ * run out. */
+bool profile_add_details(struct profile *profile, struct node_details details);
 
 /* The index of the thread that a node belongs to. */
 uint32_t profile_thread_of(const struct profile *profile, uint32_t node);

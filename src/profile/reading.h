@@ -37,8 +37,8 @@ static inline struct text take_word(struct text *words) {
     return (struct text){start, (size_t)(at - start)};
 }
 
-/* Takes a blank and a whole number off `words` in one pass, which is how nearly every word of a file goes. After
- * false, `words` is of no use: go back, and read the word with more care. */
+/* Takes a blank and a whole number off `words` in one pass, which is how nearly every word of a file goes.
+ * After false, `words` is of no use: go back, and read the word with more care. */
 static inline bool take_plain_number(struct text *words, uint64_t *number) {
     if (!text_take(words, " "))
         return false;

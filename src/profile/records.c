@@ -22,6 +22,9 @@ static const struct field module_fields[] = {
     {0},
 };
 
+#define DETAIL(member, type) \
+    { #member, FIELD_##type, offsetof(struct stored_node, details.member) }
+
 static const struct field node_fields[] = {
     FIELD(profile_node, parent, NODE_OR_NONE),
     FIELD(profile_node, name, NAME),
@@ -29,10 +32,10 @@ static const struct field node_fields[] = {
     FIELD(profile_node, flags, U32),
     FIELD(profile_node, calls, U64),
     FIELD(profile_node, total_ns, U64),
-    FIELD(profile_node, shortest_ns, FIGURE),
-    FIELD(profile_node, longest_ns, U64),
+    DETAIL(shortest_ns, FIGURE),
+    DETAIL(longest_ns, U64),
     FIELD(stored_node, cpu_ns, U64),
-    FIELD(profile_node, enclosing, NODE_OR_NONE),
+    DETAIL(enclosing, NODE_OR_NONE),
     {0},
 };
 

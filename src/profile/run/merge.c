@@ -121,7 +121,8 @@ static void add_among_threads(struct run *run, uint32_t index, const struct prof
     add_children_time(run, index, node->total_ns - MIN(self_ns, node->total_ns));
 }
 
-static void add_node(struct run *run, const struct merged_rank *rank, uint32_t own) {
+static void add_node(struct run *run, const struct merged_rank *rank, struct node_details details) {
+    const uint32_t own = details.node;
     const struct profile_node *node = &rank->profile->nodes.items[own];
     const uint32_t index = rank->nodes[own];
     struct run_node *merged = &run->nodes.items[index];
@@ -131,8 +132,8 @@ static void add_node(struct run *run, const struct merged_rank *rank, uint32_t o
     merged->calls += node->calls;
     merged->time.total += node->total_ns;
     merged->time.self += rank->self_ns[own];
-    merged->shortest_ns = MIN(merged->shortest_ns, node->shortest_ns);
-    merged->longest_ns = MAX(merged->longest_ns, node->longest_ns);
+    merged->shortest_ns = MIN(merged->shortest_ns, details.shortest_ns);
+    merged->longest_ns = MAX(merged->longest_ns, details.longest_ns);
     merged->ranks += run->indexes->last_rank.items[index] != run->ranks;
     run->indexes->last_rank.items[index] = run->ranks;
     if (rank->profile->threads.count > 1) {
@@ -151,18 +152,19 @@ static void merge_thread(struct run *run, const struct merged_rank *rank,
     run->indexes->thread_stamp++;
     ids[thread->root] = node_for(run, NONE, run_intern(run, text_of(ROOT_NAME)));
     if (thread->root == 0)
-        add_node(run, rank, thread->root);
+        add_node(run, rank, profile_details(profile, thread->root));
     const uint64_t lifetime_ns = profile->nodes.items[thread->root].total_ns;
     uint64_t outside_teams_ns = lifetime_ns - MIN(rank->self_ns[thread->root], lifetime_ns);
     uint64_t calls = 0;
     for (uint32_t i = thread->root + 1; i < thread->root + thread->node_count; i++) {
         const struct profile_node *node = &profile->nodes.items[i];
-        ids[i] = node_for(run, ids[node->enclosing != NONE ? node->enclosing : node->parent],
+        const struct node_details details = profile_details(profile, i);
+        ids[i] = node_for(run, ids[details.enclosing != NONE ? details.enclosing : node->parent],
                           rank->names[node->name]);
-        add_node(run, rank, i);
+        add_node(run, rank, details);
         calls += node->calls;
-        if (node->enclosing != NONE) {
-            add_children_time(run, ids[node->enclosing], node->total_ns);
+        if (details.enclosing != NONE) {
+            add_children_time(run, ids[details.enclosing], node->total_ns);
             outside_teams_ns -= MIN(outside_teams_ns, node->total_ns);
         }
     }

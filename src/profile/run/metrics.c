@@ -51,10 +51,10 @@ static void include_workers(struct rank_share *shares, const struct merged_rank 
     SCOPED_VEC VEC(uint128) of_workers = {0};
     VEC_RESIZE(of_workers, rank->profile->nodes.count);
     for (size_t i = of_workers.count; i-- > 0;) {
-        const uint32_t parent = nodes[i].parent;
+        const uint32_t parent = nodes[i].parent, enclosing = profile_details(rank->profile, i).enclosing;
         shares[rank->nodes[i]].amounts.total += of_workers.items[i];
         if (parent != NONE && parent > 0 && nodes[parent].parent == NONE)
-            of_workers.items[nodes[i].enclosing == NONE ? 0 : nodes[i].enclosing] +=
+            of_workers.items[enclosing == NONE ? 0 : enclosing] +=
                 node_total(rank->profile, metric, i) + of_workers.items[i];
         else if (parent != NONE)
             of_workers.items[parent] += of_workers.items[i];

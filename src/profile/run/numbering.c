@@ -36,8 +36,8 @@ static struct number_span span_from(struct text name, size_t digit) {
 }
 
 void find_numbers(struct text name, struct spans *spans) {
-    static const bool matters[256] = {['0'] = true, true, true, true, true, true, true, true, true, true,
-                                      ['{'] = true, ['}'] = true};
+    static const bool matters[256] = {['0'] = true, true, true, true, true,         true,
+                                      true,         true, true, true, ['{'] = true, ['}'] = true};
     bool in_braces = false;
     spans->count = 0;
     for (size_t at = 0; at < name.length; at++) {

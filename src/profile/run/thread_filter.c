@@ -12,8 +12,7 @@ static uint32_t stand_in_for(struct thread_filter *filter, const struct profile 
     while (filter->path.count > 0) {
         enclosing = filter->path.items[--filter->path.count];
         const struct profile_node *node = &profile->nodes.items[enclosing];
-        VEC_PUSH(kept->nodes, {parent, node->name, node->group, node->flags & (NODE_PHASE | NODE_AUTOMATIC),
-                               .shortest_ns = UNAVAILABLE, .enclosing = NONE});
+        VEC_PUSH(kept->nodes, {parent, node->name, node->group, node->flags & (NODE_PHASE | NODE_AUTOMATIC)});
         parent = filter->stand_in.items[enclosing] = (uint32_t)kept->nodes.count - 1;
     }
     return parent;
@@ -42,14 +41,16 @@ static void keep_thread(struct thread_filter *filter, const struct profile *prof
     copy->root = (uint32_t)kept->nodes.count;
     for (uint32_t i = thread->root; i < thread->root + thread->node_count; i++) {
         struct profile_node node = profile->nodes.items[i];
+        struct node_details details = profile_details(profile, i);
         if (node.parent != NONE)
-            node.parent = node.enclosing != NONE && new_index[node.enclosing] == NONE
-                              ? stand_in_for(filter, profile, node.enclosing)
+            node.parent = details.enclosing != NONE && new_index[details.enclosing] == NONE
+                              ? stand_in_for(filter, profile, details.enclosing)
                               : new_index[node.parent];
-        if (node.enclosing != NONE)
-            node.enclosing = new_index[node.enclosing];
-        new_index[i] = (uint32_t)kept->nodes.count;
+        if (details.enclosing != NONE)
+            details.enclosing = new_index[details.enclosing];
+        details.node = new_index[i] = (uint32_t)kept->nodes.count;
         VEC_PUSH(kept->nodes, node);
+        profile_add_details(kept, details);
         if (profile->stated_self_ns.count > 0) {
             VEC_RESIZE(kept->stated_self_ns, kept->nodes.count);
             VEC_LAST(kept->stated_self_ns) = profile->stated_self_ns.items[i];

@@ -81,9 +81,10 @@ bool tau_rows_prepare(struct tau_rows *rows, const struct profile *profile, stru
 
 void tau_rows_free(struct tau_rows *rows) {
     struct vec *const vecs[] = {
-        &rows->children.raw, &rows->outer.raw,       &rows->next_namesake.raw, &rows->first_namesake.raw,
-        &rows->row_of_context.raw, &rows->first_event.raw,   &rows->next_event.raw,
-        &rows->path.raw,           &rows->path_rows.raw,     &rows->events.raw,
+        &rows->children.raw,       &rows->outer.raw,          &rows->next_namesake.raw,
+        &rows->first_namesake.raw, &rows->row_of_context.raw, &rows->first_event.raw,
+        &rows->next_event.raw,     &rows->path.raw,           &rows->path_rows.raw,
+        &rows->events.raw,
     };
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);

@@ -45,11 +45,11 @@ struct tau_children {
 struct tau_rows {
     const struct profile *profile;
     struct tau_layout layout;
-    uint32_t metric; /* an index, or WALL_TIME */
+    uint32_t metric;                   /* an index, or WALL_TIME */
     VEC(struct tau_children) children; /* by node */
-    index_vec outer; /* from derive_recursion; empty until a row has several nodes */
-    index_vec next_namesake;  /* by node */
-    index_vec first_namesake; /* by name */
+    index_vec outer;                   /* from derive_recursion; empty until a row has several nodes */
+    index_vec next_namesake;           /* by node */
+    index_vec first_namesake;          /* by name */
     index_vec row_of_context;
     index_vec first_event; /* by thread */
     index_vec next_event;

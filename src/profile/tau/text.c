@@ -123,13 +123,17 @@ bool tau_put_event_name(struct output *output, struct tau_rows *rows, const stru
 
 /* Readers find the end of the name by counting quotes from the end of the line. */
 static void put_group_names(struct output *output, struct text groups) {
-    char safe[GROUP_LIMIT];
-    const size_t length = MIN(groups.length, sizeof safe);
-    for (size_t i = 0; i < length; i++) {
-        const char character = groups.start[i];
-        safe[i] = (char)(character == '"' || character < ' ' || character > '~' ? '_' : character);
+    const size_t length = MIN(groups.length, GROUP_LIMIT);
+    size_t plain = 0;
+    for (size_t at = 0; at < length; at++) {
+        const char character = groups.start[at];
+        if (LIKELY(character != '"' && character >= ' ' && character <= '~'))
+            continue;
+        put_bytes(output, groups.start + plain, at - plain);
+        put_char(output, '_');
+        plain = at + 1;
     }
-    put_bytes(output, safe, length);
+    put_bytes(output, groups.start + plain, length - plain);
 }
 
 static struct text first_group(struct text groups) {
@@ -152,40 +156,31 @@ void tau_put_groups(struct output *output, const struct tau_rows *rows, const st
         put_string(output, "|TAU_PHASE");
 }
 
-/* These three write backwards from `end`, and give the start. */
-static char *prepend_count(char *end, uint64_t count) {
-    do
-        *--end = (char)('0' + count % 10);
-    while ((count /= 10) > 0);
-    return end;
-}
-
-static char *prepend_microseconds(char *end, uint64_t ns) {
-    uint32_t fraction = (uint32_t)(ns % 1000) + 1000; /* the 1 keeps leading zeros, and becomes the point */
-    while (fraction % 10 == 0)
-        fraction /= 10;
-    if (fraction > 1) {
-        end = prepend_count(end, fraction);
-        *end = '.';
-    }
-    return prepend_count(end, ns / 1000);
-}
-
-static char *prepend_amount(char *end, uint64_t amount, bool is_time) {
-    end = is_time ? prepend_microseconds(end, amount) : prepend_count(end, amount);
-    *--end = ' ';
-    return end;
+/* With no zeros at the end of the fraction. */
+static void put_microseconds(struct output *output, uint64_t ns) {
+    const uint32_t fraction = (uint32_t)(ns % 1000);
+    put_unsigned(output, ns / 1000);
+    if (fraction == 0)
+        return;
+    put_char(output, '.');
+    put_char(output, (char)('0' + fraction / 100));
+    if (fraction % 100 > 0)
+        put_char(output, (char)('0' + fraction / 10 % 10));
+    if (fraction % 10 > 0)
+        put_char(output, (char)('0' + fraction % 10));
 }
 
 void tau_put_row_figures(struct output *output, const struct tau_rows *rows, const struct tau_row *row) {
     const bool is_time =
         rows->metric == WALL_TIME || rows->profile->metrics.items[rows->metric].unit == UNIT_NANOSECONDS;
-    char figures[4 * sizeof "18446744073709551.615"], *const end = figures + sizeof figures;
-    char *start = prepend_count(prepend_amount(prepend_amount(end, row->total, is_time), row->self, is_time),
-                                row->child_calls);
-    *--start = ' ';
-    start = prepend_count(start, row->calls);
-    put_bytes(output, start, (size_t)(end - start));
+    void (*const put_amount)(struct output *, uint64_t) = is_time ? put_microseconds : put_unsigned;
+    put_unsigned(output, row->calls);
+    put_char(output, ' ');
+    put_unsigned(output, row->child_calls);
+    put_char(output, ' ');
+    put_amount(output, row->self);
+    put_char(output, ' ');
+    put_amount(output, row->total);
 }
 
 void tau_put_event_figures(struct output *output, const struct tau_event_row *row) {

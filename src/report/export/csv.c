@@ -73,8 +73,9 @@ static void put_row(struct output *output, const struct csv *csv, const struct p
     put_figure_cell(output, node->calls, true);
     put_figure_cell(output, node->total_ns, true);
     put_figure_cell(output, place->self_ns, true);
-    put_figure_cell(output, node->shortest_ns, node->shortest_ns != UNAVAILABLE);
-    put_figure_cell(output, node->longest_ns, node->shortest_ns != UNAVAILABLE);
+    const struct node_details details = profile_details(profile, index);
+    put_figure_cell(output, details.shortest_ns, details.shortest_ns != UNAVAILABLE);
+    put_figure_cell(output, details.longest_ns, details.shortest_ns != UNAVAILABLE);
     put_figure_cell(output, node_cpu_ns(profile, index), node_cpu_ns(profile, index) != UNAVAILABLE);
     put_string(output, csv->outer.items[index] != NONE ? ",true" : ",false");
     put_string(output, node->flags & NODE_OPEN ? ",true" : ",false");

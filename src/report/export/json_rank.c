@@ -181,8 +181,9 @@ static void put_node(const struct rank_job *job, uint32_t thread, uint32_t index
     json_unsigned(json, "calls", node->calls);
     json_unsigned(json, "total_ns", node->total_ns);
     json_unsigned(json, "self_ns", place->self_ns);
-    json_figure(json, "shortest_ns", node->shortest_ns);
-    json_figure(json, "longest_ns", node->shortest_ns == UNAVAILABLE ? UNAVAILABLE : node->longest_ns);
+    const struct node_details details = profile_details(profile, index);
+    json_figure(json, "shortest_ns", details.shortest_ns);
+    json_figure(json, "longest_ns", details.shortest_ns == UNAVAILABLE ? UNAVAILABLE : details.longest_ns);
     json_figure(json, "cpu_ns", node_cpu_ns(profile, index));
     if (profile->metrics.count > 0)
         put_metrics(json, profile, index);

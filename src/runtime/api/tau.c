@@ -148,7 +148,7 @@ void phase_tau_rename(const void *timer, const char *name, const char *type) {
     if (region != NONE) {
         char buffer[JOINED_SIZE];
         const struct text stem = name ? text_of(name) : name_text(catalog_name(region));
-        STORE(catalog_entry(region)->shown_as, catalog_intern(joined(buffer, stem, " ", text_of(type)))->id);
+        catalog_rename(region, catalog_intern(joined(buffer, stem, " ", text_of(type)))->id);
     }
     thread_leave();
 }
@@ -159,7 +159,7 @@ void phase_tau_regroup(const void *timer, const char *group) {
         return;
     const uint32_t region = handle_id(thread, WORDS_OF(timer), HANDLE_REGION, CALL_SITE);
     if (region != NONE)
-        STORE(catalog_entry(region)->group, catalog_intern_optional(text_of(group)));
+        catalog_regroup(region, catalog_intern_optional(text_of(group)));
     thread_leave();
 }
 

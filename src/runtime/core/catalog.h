@@ -29,19 +29,22 @@ struct region_traits {
     struct text path; /* of its source file, if that is known */
 };
 
-struct catalog_entry {
-    const struct name *name;
+/* What many regions have in common, stored once for all of them. Immutable. */
+struct region_attributes {
     uint32_t mask;
     uint32_t group;    /* an id, or NONE */
-    uint32_t flags;    /* published after the two above */
     uint32_t shown_as; /* the id of the name that a renamed region has in the profile, or 0 */
 };
+
+enum { REGION_FLAG_BITS = 4 };
 
 /* Both lead from bytes exactly as a caller passed them to an id, so that a padded name is cleaned only once.
  * They differ in that a declaration may be "GROUP>name". */
 extern INTERNAL struct names catalog_spellings;
 extern INTERNAL struct names catalog_declarations;
-extern INTERNAL struct shelf catalog_entries;
+/* By id. A name that stands in the first has its word in the second. */
+extern INTERNAL struct shelf catalog_entries; /* pointers to names */
+extern INTERNAL struct shelf catalog_words; /* a region's flags, and above them the index of its attributes */
 
 extern const struct region_traits named_region_traits;  /* TAU_USER */
 extern const struct region_traits handle_region_traits; /* TAU_DEFAULT */
@@ -49,17 +52,19 @@ extern const struct region_traits handle_region_traits; /* TAU_DEFAULT */
 /* False when memory has run out. */
 bool catalog_start(void);
 
-static inline struct catalog_entry *catalog_entry(uint32_t id) {
-    return shelf_at(&catalog_entries, id, sizeof(struct catalog_entry));
+static inline const struct name *catalog_name(uint32_t id) {
+    return *(const struct name **)shelf_at(&catalog_entries, id, sizeof(const struct name *));
 }
 
-static inline const struct name *catalog_name(uint32_t id) {
-    return catalog_entry(id)->name;
+static inline uint32_t *catalog_word(uint32_t id) {
+    return shelf_at(&catalog_words, id, sizeof(uint32_t));
 }
 
 static inline uint32_t region_flags(uint32_t id) {
-    return ACQUIRE(catalog_entry(id)->flags);
+    return ACQUIRE(*catalog_word(id)) & ((1U << REGION_FLAG_BITS) - 1);
 }
+
+const struct region_attributes *region_attributes(uint32_t id);
 
 /* Ends at a NUL and drops the blanks at both ends. */
 struct text catalog_clean(struct text raw);
@@ -74,6 +79,15 @@ uint32_t catalog_intern_optional(struct text raw);
 uint32_t catalog_define(uint32_t id, const struct region_traits *traits);
 /* Interns and defines "name" or "GROUP>name". */
 uint32_t catalog_declare(struct text raw, const struct region_traits *traits);
+
+/* These change the attributes of a defined region, unless memory has run out. */
+void catalog_rename(uint32_t id, uint32_t shown_as);
+void catalog_regroup(uint32_t id, uint32_t group);
+
+/* Gives back the memory that finds names by their bytes, for a process that measures no more. Calls that are
+ * under way still get the right ids, only slowly. Never waits: it does nothing if the shared lock is taken.
+ */
+void catalog_drop_index(void);
 
 /* How many calls got OTHER_NAMES_ID for their new name. */
 uint64_t catalog_refusals(void);

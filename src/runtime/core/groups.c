@@ -29,11 +29,11 @@ static struct named_switch *find_switch(uint32_t group) {
 bool groups_allow(uint32_t region) {
     if (LOAD(timing_is_off))
         return false;
-    const struct catalog_entry *entry = catalog_entry(region);
-    const struct named_switch *named = find_switch(LOAD(entry->group));
+    const struct region_attributes *attributes = region_attributes(region);
+    const struct named_switch *named = find_switch(attributes->group);
     if (named && LOAD(named->position) != FOLLOWS_MASK)
         return LOAD(named->position) == SWITCHED_ON;
-    return region_flags(region) & REGION_MASKED ? (entry->mask & ~LOAD(bits_off)) != 0
+    return region_flags(region) & REGION_MASKED ? (attributes->mask & ~LOAD(bits_off)) != 0
                                                 : !LOAD(unmasked_are_off);
 }
 

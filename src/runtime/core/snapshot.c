@@ -10,6 +10,10 @@ static uint32_t position_of(const struct snapshot *snapshot, uint32_t number) {
     return number == snapshot->first_thread ? 0 : number + (number < snapshot->first_thread);
 }
 
+static uint32_t number_at(const struct snapshot *snapshot, uint32_t position) {
+    return position == 0 ? snapshot->first_thread : position - (position <= snapshot->first_thread);
+}
+
 const struct profile_thread *snapshot_thread(const struct snapshot *snapshot, const struct thread *thread) {
     if (thread->number >= snapshot->thread_count)
         return NULL;
@@ -65,7 +69,6 @@ static bool list_names(struct snapshot *snapshot) {
 static struct profile_node copy_node(const struct snapshot *snapshot, const struct node *node, uint32_t root,
                                      int64_t now) {
     const int64_t ticks = LOAD(node->ticks);
-    const int64_t shortest = LOAD(node->shortest);
     struct profile_node copy = {
         .parent = NONE,
         .name = ROOT_ID,
@@ -73,23 +76,16 @@ static struct profile_node copy_node(const struct snapshot *snapshot, const stru
         .flags = LOAD(node->flags),
         .calls = LOAD(node->calls),
         .total_ns = clock_to_ns(snapshot->rate, ticks < 0 ? ticks + now : ticks),
-        .shortest_ns = shortest == INT64_MAX ? UNAVAILABLE : clock_to_ns(snapshot->rate, shortest),
-        .longest_ns = clock_to_ns(snapshot->rate, LOAD(node->longest)),
-        .enclosing = NONE,
     };
     if (node->depth == 0)
         return copy;
     copy.parent = root + node->parent->index;
-    const struct catalog_entry *entry = catalog_entry(node_region(node));
-    const uint32_t shown_as = LOAD(entry->shown_as), group = LOAD(entry->group);
-    copy.name = shown_as != 0 && snapshot_has_name(snapshot, shown_as) ? shown_as : node_region(node);
-    copy.group = snapshot_has_name(snapshot, group) ? group : NONE;
+    const struct region_attributes *attributes = region_attributes(node_region(node));
+    const bool is_renamed = attributes->shown_as != 0 && snapshot_has_name(snapshot, attributes->shown_as);
+    copy.name = is_renamed ? attributes->shown_as : node_region(node);
+    copy.group = snapshot_has_name(snapshot, attributes->group) ? attributes->group : NONE;
     if (node_is_folded(node) ? LOAD(node->open_frames) > 0 : ticks < 0)
         copy.flags |= NODE_OPEN;
-    const struct node *enclosing = node->depth == 1 ? ACQUIRE(node->parent->enclosing) : NULL;
-    if (enclosing && enclosing->depth > 0 &&
-        enclosing->index < snapshot->profile->threads.items[0].node_count)
-        copy.enclosing = enclosing->index;
     return copy;
 }
 
@@ -122,6 +118,38 @@ static void copy_tree(const struct snapshot *snapshot, const struct thread *thre
             nodes[copy->root + node->index].flags |= NODE_OPEN;
 }
 
+static struct node_details copy_details(const struct snapshot *snapshot, const struct node *node,
+                                        uint32_t index) {
+    const struct profile_node *copy = &snapshot->profile->nodes.items[index];
+    struct node_details details = {index, NONE, UNAVAILABLE, 0};
+    /* Its thread may have finished more calls since it was copied. None of those in the copy exceeds the total. */
+    const int64_t shortest = LOAD(node->shortest), longest = LOAD(node->longest);
+    if (shortest != INT64_MAX && copy->calls > 0) {
+        const uint64_t shortest_ns = clock_to_ns(snapshot->rate, shortest);
+        const uint64_t longest_ns = clock_to_ns(snapshot->rate, longest);
+        details.shortest_ns = MIN(shortest_ns, copy->total_ns);
+        details.longest_ns = MIN(longest_ns, copy->total_ns);
+    }
+    const struct node *enclosing = node->depth == 1 ? ACQUIRE(node->parent->enclosing) : NULL;
+    if (enclosing && enclosing->depth > 0 &&
+        enclosing->index < snapshot->profile->threads.items[0].node_count)
+        details.enclosing = enclosing->index;
+    return details;
+}
+
+/* Comes after the totals are final. */
+static bool add_details(const struct snapshot *snapshot) {
+    for (uint32_t position = 0; position < snapshot->thread_count; position++) {
+        const struct tree *tree = &threads_at(number_at(snapshot, position))->tree;
+        const struct profile_thread *copy = &snapshot->profile->threads.items[position];
+        for (uint32_t i = 0; i < copy->node_count; i++)
+            if (!profile_add_details(snapshot->profile,
+                                     copy_details(snapshot, tree_node(tree, i), copy->root + i)))
+                return false;
+    }
+    return true;
+}
+
 static bool add_feature(struct snapshot *snapshot, const struct feature *feature) {
     bool fits = !feature->snapshot || feature->snapshot(snapshot);
     for (size_t i = 0; fits && i < MAX_LOSSES && feature->losses[i]; i++)
@@ -139,7 +167,7 @@ bool snapshot_take(struct snapshot *snapshot, struct profile *profile, enum endi
         return false;
     for (uint32_t i = 0; i < snapshot->thread_count; i++)
         copy_tree(snapshot, threads_at(i));
-    if (!estimates_fit(profile) || !snapshot_cover_children(profile, WALL_TIME))
+    if (!estimates_fit(profile) || !snapshot_cover_children(profile, WALL_TIME) || !add_details(snapshot))
         return false;
     for (const struct feature *const *feature = features; *feature; feature++)
         if (!add_feature(snapshot, *feature))

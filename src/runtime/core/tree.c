@@ -31,6 +31,11 @@ void tree_retire(struct tree *tree) {
         pages_unmap(children, capacity * sizeof(struct node *));
 }
 
+void tree_drop_index(struct tree *tree) {
+    if (tree->children != no_children)
+        pages_discard(tree->children, (tree->children_mask + 1) * sizeof(struct node *));
+}
+
 static bool make_room(struct tree *tree) {
     const size_t old_capacity = tree->children_mask + 1;
     if (tree->nodes.count < old_capacity / 8 * (old_capacity < SPARSE_UP_TO ? 1 : 5))
@@ -41,8 +46,7 @@ static bool make_room(struct tree *tree) {
         return false;
     /* The old table stays readable, as this may be a signal handler that interrupted a lookup. And in this
      * order, a start inside a handler finds a sound table at every step. */
-    if (tree->children != no_children)
-        pages_discard(tree->children, old_capacity * sizeof(struct node *));
+    tree_drop_index(tree);
     tree->children = children;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     tree->children_mask = capacity - 1;

@@ -127,5 +127,8 @@ ALWAYS_INLINE struct node *tree_find(const struct tree *tree, const struct node 
 /* Both give NULL when memory has run out. */
 struct node *tree_add_root(struct tree *tree);
 struct node *tree_add(struct tree *tree, struct node *parent, uint32_t key, uint32_t flags);
+/* Gives back the memory that finds children, for a thread that starts no more regions. Only the tree's own
+ * thread may call it, but from a signal handler too: a lookup that was interrupted just misses. */
+void tree_drop_index(struct tree *tree);
 /* Frees what only the tree's own thread needs. */
 void tree_retire(struct tree *tree);

@@ -81,6 +81,9 @@ static void finish(enum ending ending) {
     gate_set(GATE_OFF);
     if (!__atomic_exchange_n(&has_finished, true, __ATOMIC_ACQ_REL))
         NOTIFY_FEATURES(finish, ());
+    /* Nothing starts any more, so the snapshot can have the memory of the lookup tables. */
+    catalog_drop_index();
+    tree_drop_index(&this_thread->tree);
     /* A second thread that comes here waits for the first, so its exit cannot cut the writing short. */
     const uint32_t signal = signals_being_handled();
     writer_run(signal ? ENDING_SIGNAL : ending, signal, true, write_last_profile, NULL);

@@ -20,8 +20,9 @@ TEST(nested_phases_get_exact_times_and_counts) {
     const struct profile_node *assemble = node_at(profile, "Solve/Assemble");
     CHECK_EQUAL(assemble->calls, 3);
     CHECK_EQUAL(assemble->total_ns, 60);
-    CHECK_EQUAL(assemble->shortest_ns, 10);
-    CHECK_EQUAL(assemble->longest_ns, 30);
+    const struct node_details details = profile_details(profile, (size_t)(assemble - profile->nodes.items));
+    CHECK_EQUAL(details.shortest_ns, 10);
+    CHECK_EQUAL(details.longest_ns, 30);
     CHECK_EQUAL(node_at(profile, "Solve")->total_ns, 65);
     CHECK_EQUAL(node_at(profile, "")->total_ns, 72);
     CHECK_EQUAL(profile->violations.count, 0);

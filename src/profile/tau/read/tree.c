@@ -7,8 +7,8 @@
 uint32_t tau_add_node(struct tau_reader *reader, uint32_t parent, uint32_t name, struct row_figures figures) {
     const struct tau_name *region = &reader->names.items[name];
     const bool repeats = region->flags & ROW_REPEATS_TIME;
-    VEC_PUSH(reader->profile->nodes, {parent, name, region->group, region->flags, figures.calls,
-                                      figures.total_ns, .shortest_ns = UNAVAILABLE, .enclosing = NONE});
+    VEC_PUSH(reader->profile->nodes,
+             {parent, name, region->group, region->flags, figures.calls, figures.total_ns});
     VEC_PUSH(reader->profile->stated_self_ns, repeats ? 0 : figures.self_ns);
     reader->oddities[ODD_REPEAT] += repeats && figures.calls > 0;
     return tau_node_count(reader) - 1;
@@ -104,8 +104,7 @@ static bool is_root_row(const struct tau_reader *reader, const struct path_row *
 
 /* Gives whether the file has a row for it; old ones do not. */
 static bool place_root(struct tau_reader *reader) {
-    VEC_PUSH(reader->profile->nodes,
-             {NONE, reader->root_name, NONE, .calls = 1, .shortest_ns = UNAVAILABLE, .enclosing = NONE});
+    VEC_PUSH(reader->profile->nodes, {NONE, reader->root_name, NONE, .calls = 1});
     VEC_PUSH(reader->profile->stated_self_ns, 0);
     reader->contexts.items[EMPTY_CONTEXT] = (struct tau_context){reader->stamp, THREAD_ROOT, NONE};
     const uint32_t below = if_in_use(reader, find_context(reader, EMPTY_CONTEXT, reader->root_name));

@@ -126,23 +126,35 @@ uint32_t routine_holding(const void *address) {
     return number;
 }
 
-static bool drop_suffix(struct profile *profile, uint32_t id) {
+/* Lists the shorter name in `shortened` too. */
+static bool drop_suffix(struct profile *profile, uint32_t id, struct names *shortened) {
     const struct name *name = profile->names.items[id];
     if (name->length <= SUFFIX_LENGTH || strcmp(name->text + name->length - SUFFIX_LENGTH, SUFFIX) != 0)
         return true;
-    const struct text plain = {name->text, name->length - SUFFIX_LENGTH};
-    const struct name *twin = names_find(&catalog_spellings, plain.start, plain.length);
-    if (twin && twin->id < shelf_count(&catalog_entries) && (region_flags(twin->id) & REGION_DEFINED))
-        return true;
-    const struct name *copy = name_new(&profile->storage, plain.start, plain.length, id);
+    const struct name *copy = name_new(&profile->storage, name->text, name->length - SUFFIX_LENGTH, id);
     profile->names.items[id] = copy ? copy : name;
-    return copy != NULL;
+    return copy && names_add(shortened, copy->text, copy->length, id);
+}
+
+/* A routine keeps its suffix only if another region has the name without it. The catalog cannot be asked for
+ * that name, as its index is gone by the last snapshot. */
+static bool drop_suffixes(const struct snapshot *snapshot) {
+    struct names shortened = {0};
+    bool fits = true;
+    for (uint32_t id = 0; fits && id < snapshot->name_count; id++)
+        fits = !(region_flags(id) & REGION_AUTOMATIC) || drop_suffix(snapshot->profile, id, &shortened);
+    for (uint32_t id = 0; fits && id < snapshot->name_count; id++) {
+        const struct name *twin = names_find(&shortened, catalog_name(id)->text, catalog_name(id)->length);
+        if (twin && (region_flags(id) & REGION_DEFINED))
+            snapshot->profile->names.items[twin->id] = catalog_name(twin->id);
+    }
+    names_free(&shortened);
+    return fits;
 }
 
 static bool name_routines(struct snapshot *snapshot) {
-    for (uint32_t id = 0; ACQUIRE(routines_by_address.slots) && id < snapshot->name_count; id++)
-        if ((region_flags(id) & REGION_AUTOMATIC) && !drop_suffix(snapshot->profile, id))
-            return false;
+    if (ACQUIRE(routines_by_address.slots) && !drop_suffixes(snapshot))
+        return false;
     return profile_add_note(snapshot->profile,
                             "routines named by their address, because their file is stripped or was "
                             "replaced; run an unstripped build to get names",
