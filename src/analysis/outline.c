@@ -14,15 +14,21 @@ struct series_state {
     uint32_t pattern; /* its name; 0 until it has one */
 };
 
+/* The name is here to spare a pass over the source's nodes, which are large. */
+struct child {
+    uint32_t source;
+    uint32_t name;
+};
+
 struct builder {
     struct outline *outline;
     const struct run *source;
     struct outline_rules rules;
     VEC(struct name_state) names;
     VEC(struct series_state) series;
-    index_vec last_source;   /* by the outline's node */
-    index_vec children;      /* the source's nodes below the present parent */
-    index_vec members_below; /* by the source's node: how deep its own series goes on inside it */
+    index_vec last_source;      /* by the outline's node */
+    VEC(struct child) children; /* the source's nodes below the present parent */
+    index_vec members_below;    /* by the source's node: how deep its own series goes on inside it */
     char_vec buffer;
 };
 
@@ -171,7 +177,7 @@ static void gather_children(struct builder *builder, uint32_t node) {
                 add_source(builder, node, child, NESTED);
                 detail->is_recursive |= node_ran(&sources[child]);
             } else {
-                VEC_PUSH(builder->children, child);
+                VEC_PUSH(builder->children, {child, sources[child].name});
             }
         }
     }
@@ -179,8 +185,8 @@ static void gather_children(struct builder *builder, uint32_t node) {
         name_nested_series(builder, node);
 }
 
-static void place_child(struct builder *builder, uint32_t parent, uint32_t child) {
-    const uint32_t name = builder->source->nodes.items[child].name;
+static void place_child(struct builder *builder, uint32_t parent, struct child child) {
+    const uint32_t name = child.name;
     struct series_state *series = folding_series(builder, name);
     struct name_state *place = series ? &series->place : &builder->names.items[name];
     if (place->placed_under != parent + 1) {
@@ -188,7 +194,7 @@ static void place_child(struct builder *builder, uint32_t parent, uint32_t child
         place->node = series ? add_node(builder, parent, pattern_of(builder, series), series->detail)
                              : add_node(builder, parent, name, (struct outline_node){0});
     }
-    add_source(builder, place->node, child, SIDE_BY_SIDE);
+    add_source(builder, place->node, child.source, SIDE_BY_SIDE);
 }
 
 static void scale_busiest(struct amounts *amounts, double scale) {
@@ -241,7 +247,7 @@ void outline_build(struct outline *outline, const struct run *source, struct out
     for (uint32_t node = RUN_ROOT; node < outline->nodes.count; node++) {
         gather_children(&builder, node);
         for (size_t i = 0; i < builder.children.count; i++)
-            count_member(&builder, node, source->nodes.items[builder.children.items[i]].name);
+            count_member(&builder, node, builder.children.items[i].name);
         for (size_t i = 0; i < builder.children.count; i++)
             place_child(&builder, node, builder.children.items[i]);
     }

@@ -47,7 +47,7 @@ static int most_calls_first(const void *a, const void *b) {
 void find_tiny_routines(const struct run *run, tiny_routines *routines) {
     if (run->regions.code.count == 0)
         return;
-    const double thread_ns = (double)run_thread_time(run);
+    const double thread_ns = (double)run->thread_ns;
     sum_by_name(run, routines);
     size_t tiny = 0;
     for (size_t i = 0; i < routines->count; i++) {

@@ -18,8 +18,7 @@ static size_t slots_size(size_t capacity) {
     return sizeof(struct name_slots) + capacity * sizeof(uintptr_t);
 }
 
-static void insert(struct name_slots *slots, const struct name *name) {
-    const size_t home = names_home(name->text, name->length);
+static void insert(struct name_slots *slots, const struct name *name, size_t home) {
     size_t at = home / (NAME_TAG_MASK + 1);
     while (slots->at[at & slots->mask])
         at++;
@@ -53,8 +52,9 @@ bool names_reserve(struct names *names, size_t count) {
     slots->mask = capacity - 1;
     for (size_t i = 0; i < old_capacity; i++) {
         __builtin_prefetch(name_in(old->at[(i + PREFETCH_DISTANCE) & old->mask]));
-        if (old->at[i])
-            insert(slots, name_in(old->at[i]));
+        const struct name *name = name_in(old->at[i]);
+        if (name)
+            insert(slots, name, names_home(name->text, name->length));
     }
     replace_slots(names, slots);
     return true;
@@ -66,7 +66,7 @@ const struct name *names_add(struct names *names, const char *text, size_t lengt
     const struct name *name = name_new(&names->storage, text, length, id);
     if (!name)
         return NULL;
-    insert(names->slots, name);
+    insert(names->slots, name, names_home(text, length)); /* the copy would be slower to read so soon */
     names->count++;
     return name;
 }

@@ -76,13 +76,12 @@ static bool read_fields(struct reader *reader, const char *keyword, const struct
     struct text words = reader->words;
     for (const struct field *field = fields; field->name; field++) {
         void *value = (char *)record + field->offset;
-        struct text rest = words;
+        const struct text before = words;
         uint64_t number;
-        if (field->type != FIELD_REAL && take_plain_number(&rest, &number) &&
-            store_number(reader->profile, number, field->type, value)) {
-            words = rest;
+        if (field->type != FIELD_REAL && take_plain_number(&words, &number) &&
+            store_number(reader->profile, number, field->type, value))
             continue;
-        }
+        words = before;
         struct text word = take_word(&words);
         if (word.length == 0 && (field->type == FIELD_NAME || field->type == FIELD_NODE))
             return read_failed(reader->error, "the %s record ends before its %s", keyword, field->name);

@@ -43,31 +43,12 @@ bool read_failed(struct read_error *error, const char *format, ...) {
     return false;
 }
 
-/* Up to 15 digits and their power of ten are exact doubles, so the quotient is rounded as strtod would. */
-static bool read_short_decimal(struct text word, double *value) {
-    enum { EXACT_DIGITS = 15 };
-    if (word.length > EXACT_DIGITS || word.start[0] == '.')
-        return false;
-    int64_t digits = 0, scale = 0;
-    for (size_t i = 0; i < word.length; i++) {
-        if (word.start[i] >= '0' && word.start[i] <= '9') {
-            digits = digits * 10 + (word.start[i] - '0');
-            scale *= 10;
-        } else if (word.start[i] == '.' && scale == 0) {
-            scale = 1;
-        } else {
-            return false;
-        }
-    }
-    *value = scale > 1 ? (double)digits / (double)scale : (double)digits;
-    return true;
-}
-
 bool read_real(struct text word, double *value) {
     char digits[64];
     if (word.length == 0 || word.length >= sizeof digits)
         return false;
-    if (read_short_decimal(word, value))
+    struct text rest = word;
+    if (take_short_decimal(&rest, value) && rest.length == 0)
         return true;
     memcpy(digits, word.start, word.length);
     digits[word.length] = '\0';

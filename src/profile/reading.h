@@ -37,14 +37,53 @@ static inline struct text take_word(struct text *words) {
     return (struct text){start, (size_t)(at - start)};
 }
 
-/* Takes a blank and a whole number off `words` in one pass, which is how nearly every word of a file goes.
- * After false, `words` is of no use: go back, and read the word with more care. */
-static inline bool take_plain_number(struct text *words, uint64_t *number) {
-    if (!text_take(words, " "))
+/* Takes a number like 12 or 0.5 off the text, if it has up to 15 characters. Its digits and their power of
+ * ten are exact doubles then, so the quotient is rounded as strtod would. */
+static inline bool take_short_decimal(struct text *text, double *value) {
+    static const int64_t scales[] = {1,           10,           100,           1000,          10000,
+                                     100000,      1000000,      10000000,      100000000,     1000000000,
+                                     10000000000, 100000000000, 1000000000000, 10000000000000};
+    enum { EXACT_DIGITS = 15 };
+    const char *const start = text->start;
+    const int64_t whole = (int64_t)text_take_digits(text);
+    if (text->start == start)
         return false;
-    const size_t before = words->length;
-    *number = text_take_digits(words);
-    return words->length < before && (words->length == 0 || words->start[0] == ' ');
+    *value = (double)whole;
+    if (!text_take(text, "."))
+        return text->start - start <= EXACT_DIGITS;
+    const char *const point = text->start;
+    const int64_t fraction = (int64_t)text_take_digits(text);
+    if (text->start - start > EXACT_DIGITS)
+        return false;
+    const int64_t scale = scales[text->start - point];
+    *value = (double)(whole * scale + fraction) / (double)scale;
+    return true;
+}
+
+static inline bool is_at_end_of_word(struct text words) {
+    return words.length == 0 || words.start[0] == ' ';
+}
+
+/* These two take one blank and a number off `words` in one pass, which is how nearly every word of a file
+ * goes. After false, `words` is as it was, to be read with more care. */
+static inline bool take_plain_number(struct text *words, uint64_t *number) {
+    struct text rest = *words;
+    if (!text_take(&rest, " "))
+        return false;
+    const size_t before = rest.length;
+    *number = text_take_digits(&rest);
+    if (rest.length == before || !is_at_end_of_word(rest))
+        return false;
+    *words = rest;
+    return true;
+}
+
+static inline bool take_plain_real(struct text *words, double *value) {
+    struct text rest = *words;
+    if (!text_take(&rest, " ") || !take_short_decimal(&rest, value) || !is_at_end_of_word(rest))
+        return false;
+    *words = rest;
+    return true;
 }
 
 /* True if the whole word is a number, which may be infinite or NaN. */

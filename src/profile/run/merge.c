@@ -283,13 +283,16 @@ void run_finish(struct run *run) {
     regions_finish(run);
     if (run->ranks == 0 && indexes_of(run)->lacked_threads)
         message("no rank has a thread that --thread asks for; threads are numbered from 0");
-    for (size_t i = 0; i < run->nodes.count; i++)
-        if (run->nodes.items[i].time.busiest_self >> 127)
-            run->nodes.items[i].time.busiest_self = 0;
-    for (uint32_t i = (uint32_t)run->nodes.count; i-- > RUN_ROOT + 1;) {
-        struct run_node *parent = &run->nodes.items[run->nodes.items[i].parent];
-        run->nodes.items[i].next_sibling = parent->first_child;
-        parent->first_child = i;
+    for (uint32_t i = (uint32_t)run->nodes.count; i-- > 0;) {
+        struct run_node *node = &run->nodes.items[i];
+        if (node->time.busiest_self >> 127)
+            node->time.busiest_self = 0;
+        run->thread_ns += node->time.self;
+        if (i == RUN_ROOT)
+            break;
+        run->starts += node->calls;
+        node->next_sibling = run->nodes.items[node->parent].first_child;
+        run->nodes.items[node->parent].first_child = i;
     }
 }
 
@@ -315,13 +318,6 @@ void run_free(struct run *run) {
     run_memory_free(&run->memory);
     run_code_free(&run->code);
     *run = (struct run){0};
-}
-
-uint128 run_thread_time(const struct run *run) {
-    uint128 ns = 0;
-    for (size_t i = 0; i < run->nodes.count; i++)
-        ns += run->nodes.items[i].time.self;
-    return ns;
 }
 
 struct text run_metadata(const struct run *run, const char *name) {

@@ -63,6 +63,8 @@ struct run {
     uint64_t count_cost_ps;
     uint64_t counted_calls;
     uint128 overhead_ns; /* measured, plus the estimate for starts and stops */
+    uint128 thread_ns;   /* these two are of all threads on all ranks, once the run is finished */
+    uint64_t starts;
 
     struct selection chosen_threads; /* set before merging */
     struct run_indexes *indexes;     /* private to merge.c */
@@ -102,9 +104,6 @@ static inline bool node_ran(const struct run_node *node) {
 static inline double percent_of_run(const struct run *run, uint128 ns) {
     return percent_of((double)ns, (double)run->nodes.items[RUN_ROOT].time.busiest_total);
 }
-
-/* Of all threads on all ranks. */
-uint128 run_thread_time(const struct run *run);
 
 static inline double deviation_of(const struct statistics *values) {
     return sqrt(fmax(statistics_variance(values), 0));

@@ -199,7 +199,7 @@ static void put_header(const struct writer *writer, const struct run *run) {
     put_string(output, "\npositions: line\nevent: Time : Time (ns)\n");
     put_string(output, writer->sampled.count > 0 ? "event: Sampled : Sampled CPU time (ns)\n" : "");
     put_string(output, writer->sampled.count > 0 ? "events: Time Sampled" : "events: Time");
-    struct costs all = {run_thread_time(run), writer->sampled.cpu_ns};
+    struct costs all = {run->thread_ns, writer->sampled.cpu_ns};
     for (uint32_t i = 0; i < run->metrics.count; i++) {
         put_char(output, ' ');
         put_spelled(output, run_text(run, run->metrics.items[i].declared.name), in_event, SIZE_MAX);

@@ -166,7 +166,7 @@ static void put_graph(const struct export_job *job, const struct run *run) {
     flat_build(&drawing.flat, &drawing.outline.run);
     call_graph_build(&drawing.graph, &drawing.outline.run, &drawing.flat);
     drawing.min_percent = job->options->min_percent < 0 ? usual_min_percent : job->options->min_percent;
-    drawing.whole_ns = run_thread_time(run);
+    drawing.whole_ns = run->thread_ns;
     put_string(job->output, "digraph profile {\n"
                             "  graph [fontname=Helvetica, fontsize=12, labelloc=t, ranksep=0.3];\n"
                             "  node [fontname=Helvetica, fontsize=11, shape=box, style=\"filled,rounded\", "

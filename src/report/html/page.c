@@ -48,7 +48,7 @@ static void put_facts(struct page *page, const char *filters) {
     json_unsigned(json, "threads", run->threads);
     json_bool(json, "hasCallers", !(run->process_flags & PROCESS_NO_CALLERS));
     json_bool(json, "overlaps", run->process_flags & PROCESS_OVERLAPS);
-    page_time(page, "threadTime", run_thread_time(run));
+    page_time(page, "threadTime", run->thread_ns);
     page_time(page, "overhead", run->overhead_ns);
     json_notes(json, run);
     json_array(json, "metrics");

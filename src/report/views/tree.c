@@ -36,18 +36,15 @@ static void print_overflow_hint(const struct run *run) {
 }
 
 static void print_overhead(const struct run *run) {
-    uint64_t starts = 0;
-    for (size_t i = RUN_ROOT + 1; i < run->nodes.count; i++)
-        starts += run->nodes.items[i].calls;
-    if (starts == 0 || run->process_flags & PROCESS_FROM_TAU)
+    if (run->starts == 0 || run->process_flags & PROCESS_FROM_TAU)
         return;
-    const double percent = MIN(percent_of((double)run->overhead_ns, (double)run_thread_time(run)), 99);
+    const double percent = MIN(percent_of((double)run->overhead_ns, (double)run->thread_ns), 99);
     putchar('\n');
-    const uint64_t counted = MIN(run->counted_calls, starts);
+    const uint64_t counted = MIN(run->counted_calls, run->starts);
     print_paragraph(
         "Measuring cost about %s%s, %s of the time (%s at %.0f ns a pair%s).",
         rank_mean(run, run->overhead_ns).text, run->ranks > 1 ? " a rank" : "",
-        percent < 0.1 ? "under 0.1%" : percentage(percent).text, plural(starts - counted, "start").text,
+        percent < 0.1 ? "under 0.1%" : percentage(percent).text, plural(run->starts - counted, "start").text,
         pair_ns_of(run),
         counted > 0 ? label_of(", and %s counted at %.0f ns", count_of(counted).text, count_ns_of(run)).text
                     : "");

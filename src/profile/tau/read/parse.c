@@ -87,6 +87,8 @@ static bool take_name(struct tau_parser *parser, struct text *row, struct text *
 }
 
 static bool take_figure(struct tau_parser *parser, struct text *words, const char *what, double *figure) {
+    if (take_plain_real(words, figure))
+        return true;
     const struct text word = take_word(words);
     if (word.length == 0)
         return FAIL(parser, "the row ends before its %s", what);

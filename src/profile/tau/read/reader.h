@@ -28,6 +28,7 @@ struct tau_name {
     uint32_t group;
     uint32_t flags;
     bool has_flat_row;
+    bool has_callees; /* it stands before an arrow */
     struct row_figures flat;
     struct row_figures in_paths;
 };

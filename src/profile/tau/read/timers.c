@@ -116,6 +116,7 @@ static void add_timer(struct tau_reader *reader, const struct tau_timer *timer) 
     struct text path = timer->name, name;
     for (; tau_take_name(&path, &name); row.length++) {
         VEC_PUSH(reader->paths, enter_region(reader, name));
+        reader->names.items[VEC_LAST(reader->paths)].has_callees = true;
         row.context = longer_context(reader, row.context, VEC_LAST(reader->paths));
     }
     row.name = enter_region(reader, name);

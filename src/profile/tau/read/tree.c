@@ -37,6 +37,9 @@ static bool find_leads(struct tau_reader *reader) {
     bool has_rivals = false;
     for (size_t i = 0; i < reader->rows.count; i++) {
         struct path_row *row = &reader->rows.items[i];
+        row->leads[0] = row->leads[1] = NONE;
+        if (!reader->names.items[row->name].has_callees)
+            continue;
         row->leads[0] = if_in_use(reader, find_context(reader, row->context, row->name));
         row->leads[1] = if_in_use(reader, cut_context(reader, row));
         for (size_t j = 0; j < COUNT_OF(row->leads); j++)
