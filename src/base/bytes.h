@@ -38,29 +38,42 @@ ALWAYS_INLINE uint64_t load_tiny(const char *at, size_t length) {
     return (uint64_t)(uint8_t)at[0] << 16 | (uint64_t)(uint8_t)at[length / 2] << 8 | (uint8_t)at[length - 1];
 }
 
-ALWAYS_INLINE bool all_zero(bytes16 value) {
+/* The same for 0 to 7 bytes. */
+ALWAYS_INLINE uint64_t load_short(const char *at, size_t length) {
+    if (length >= 4)
+        return load4(at) << 32 | load4(at + length - 4);
+    return length > 0 ? load_tiny(at, length) : 0;
+}
+
+/* 0xff for each byte that is the same in both. */
+ALWAYS_INLINE bytes16 same16(const char *a, const char *b) {
+    typedef uint8_t lanes __attribute__((vector_size(16)));
+    return (bytes16)((lanes)load16(a) == (lanes)load16(b));
+}
+
+ALWAYS_INLINE bool all_same(bytes16 same) {
 #ifdef __SSE2__
-    return _mm_movemask_epi8(_mm_cmpeq_epi8((__m128i)value, _mm_setzero_si128())) == 0xffff;
+    return _mm_movemask_epi8((__m128i)same) == 0xffff;
 #else
-    return (value[0] | value[1]) == 0;
+    return (same[0] & same[1]) == UINT64_MAX;
 #endif
 }
 
 /* False for length 0, which lets an empty text stand for "matches nothing". */
 ALWAYS_INLINE bool nonempty_bytes_equal(const char *a, const char *b, size_t length) {
     if (LIKELY(length - 16 <= 16))
-        return all_zero((load16(a) ^ load16(b)) | (load16(a + length - 16) ^ load16(b + length - 16)));
+        return all_same(same16(a, b) & same16(a + length - 16, b + length - 16));
     if (length > 32) {
-        bytes16 difference = load16(a) ^ load16(b);
+        bytes16 same = same16(a, b);
         for (size_t end = length; end > 16; end -= 16)
-            difference |= load16(a + end - 16) ^ load16(b + end - 16);
-        return all_zero(difference);
+            same &= same16(a + end - 16, b + end - 16);
+        return all_same(same);
     }
     if (length >= 8)
-        return ((load8(a) ^ load8(b)) | (load8(a + length - 8) ^ load8(b + length - 8))) == 0;
+        return load8(a) == load8(b) && load8(a + length - 8) == load8(b + length - 8);
     if (length >= 4)
-        return ((load4(a) ^ load4(b)) | (load4(a + length - 4) ^ load4(b + length - 4))) == 0;
-    return length > 0 && load_tiny(a, length) == load_tiny(b, length);
+        return load4(a) == load4(b) && load4(a + length - 4) == load4(b + length - 4);
+    return length > 0 && a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1];
 }
 
 /* Multiplies to 128 bits and folds the halves. The odd constants are digits of pi and e. */
@@ -84,7 +97,5 @@ ALWAYS_INLINE uint64_t hash_bytes(const char *text, size_t length) {
     }
     if (length >= 8)
         return hash_pair(load8(text), load8(text + length - 8)) + length;
-    if (length >= 4)
-        return hash_pair(load4(text) << 32 | load4(text + length - 4), length);
-    return hash_pair(length > 0 ? load_tiny(text, length) : 0, length);
+    return hash_pair(load_short(text, length), length);
 }

@@ -3,6 +3,12 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/* Lays the code out for this case, but still treats the other one as hot. */
+#if defined(__clang__) || __GNUC__ >= 9
+#define RATHER_LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.6)
+#else
+#define RATHER_LIKELY(condition) (condition)
+#endif
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
@@ -23,6 +29,16 @@
 #define LOAD(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
 #define STORE(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
 #define ADD(field, amount) STORE(field, LOAD(field) + (amount))
+/* ADD for a 64-bit field on the fast path. Compilers make three instructions of ADD, where x86 needs one. */
+#if defined(__x86_64__) && !defined(PHASE_THREAD_SANITIZER)
+#define QUICK_ADD(field, amount) \
+    __asm__ volatile("addq %1, %0" : "+m"(field) : "er"((__typeof__(field))(amount)))
+#define QUICK_SUBTRACT(field, amount) \
+    __asm__ volatile("subq %1, %0" : "+m"(field) : "er"((__typeof__(field))(amount)))
+#else
+#define QUICK_ADD(field, amount) ADD(field, amount)
+#define QUICK_SUBTRACT(field, amount) ADD(field, -(amount))
+#endif
 /* Whoever acquires a published value also sees everything written before it. */
 #define PUBLISH(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)
 #define ACQUIRE(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)

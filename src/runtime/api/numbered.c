@@ -43,7 +43,7 @@ static uint32_t id_of(struct text name, int64_t number) {
 }
 
 ALWAYS_INLINE uint64_t shortcut_number(struct text name, int64_t number) {
-    return hash_bytes(name.start, name.length) + (uint64_t)number;
+    return shortcut_number_of(name) + hash_mix((uint64_t)number);
 }
 
 NEVER_INLINE int numbered_start_slowly(struct text name, int64_t number, uint32_t kind, const void *site) {

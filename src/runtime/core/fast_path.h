@@ -13,8 +13,10 @@
 
 ALWAYS_INLINE int fast_start_name(struct text name, uint32_t kind, const void *site) {
     const uint32_t gate = LOAD(runtime_gate);
+    if (gate_is_off(gate))
+        return 0;
     if (UNLIKELY(gate))
-        return gate & GATE_OFF ? 0 : timing_start_name(name, kind, site);
+        return timing_start_name(name, kind, site);
     struct thread *thread = this_thread;
     struct node *node = thread->position->guess;
     if (UNLIKELY(!spelling_is(&node->spelling, spelling_of(name), name.length)))
@@ -24,8 +26,10 @@ ALWAYS_INLINE int fast_start_name(struct text name, uint32_t kind, const void *s
 
 ALWAYS_INLINE int fast_stop_name(struct text name, const void *site) {
     const uint32_t gate = LOAD(runtime_gate);
+    if (gate_is_off(gate))
+        return 0;
     if (UNLIKELY(gate))
-        return gate & GATE_OFF ? 0 : timing_stop_name(name, site);
+        return timing_stop_name(name, site);
     struct thread *thread = this_thread;
     struct node *node = thread_open(thread);
     if (UNLIKELY(!spelling_is(&node->spelling, spelling_of(name), name.length)))
@@ -39,8 +43,10 @@ ALWAYS_INLINE bool is_handle_of(const struct node *node, const uint32_t *handle)
 
 ALWAYS_INLINE int fast_start_handle(const uint32_t *handle, uint32_t kind, const void *site) {
     const uint32_t gate = LOAD(runtime_gate);
+    if (gate_is_off(gate))
+        return 0;
     if (UNLIKELY(gate))
-        return gate & GATE_OFF ? 0 : timing_start_handle(handle, kind, site);
+        return timing_start_handle(handle, kind, site);
     struct thread *thread = this_thread;
     struct node *node = thread->position->guess;
     if (UNLIKELY(!is_handle_of(node, handle)))
@@ -50,8 +56,10 @@ ALWAYS_INLINE int fast_start_handle(const uint32_t *handle, uint32_t kind, const
 
 ALWAYS_INLINE int fast_stop_handle(const uint32_t *handle, const void *site) {
     const uint32_t gate = LOAD(runtime_gate);
+    if (gate_is_off(gate))
+        return 0;
     if (UNLIKELY(gate))
-        return gate & GATE_OFF ? 0 : timing_stop_handle(handle, site);
+        return timing_stop_handle(handle, site);
     struct thread *thread = this_thread;
     struct node *node = thread_open(thread);
     if (UNLIKELY(!is_handle_of(node, handle)))

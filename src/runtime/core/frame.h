@@ -4,23 +4,20 @@
 #include "profile/profile.h"
 #include "runtime/core/openmp.h"
 
-/* Gives the number of this call. */
-ALWAYS_INLINE uint64_t frame_push(struct thread *thread, struct node *node, const void *site) {
-    const uint64_t calls = node->calls + 1;
-    STORE(node->calls, calls);
+ALWAYS_INLINE void frame_push(struct thread *thread, struct node *node, const void *site) {
+    QUICK_ADD(node->calls, 1);
     STORE(node->site, site);
     PUBLISH(thread->position, &node->inside);
-    return calls;
 }
 
 ALWAYS_INLINE void frame_begin(struct node *node, int64_t now) {
     node->started = now;
-    ADD(node->ticks, -now);
+    QUICK_SUBTRACT(node->ticks, now);
 }
 
 /* Gives the call's duration. */
 ALWAYS_INLINE int64_t frame_end(struct node *node, int64_t now) {
-    ADD(node->ticks, now);
+    QUICK_ADD(node->ticks, now);
     const int64_t duration = now - node->started;
     if (UNLIKELY(duration < node->shortest))
         STORE(node->shortest, duration);

@@ -3,6 +3,7 @@
 
 #include "base/compiler.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum gate_bit {
@@ -15,6 +16,13 @@ enum gate_bit {
 };
 
 extern INTERNAL uint32_t runtime_gate;
+
+/* What the entry points of users' regions test first. A program that ships with them in place runs switched
+ * off, so that case returns without a jump. The jump that a measured call takes instead hides behind its
+ * clock read. */
+ALWAYS_INLINE bool gate_is_off(uint32_t gate) {
+    return RATHER_LIKELY(gate & GATE_OFF);
+}
 
 static inline void gate_set(uint32_t bits) {
     __atomic_fetch_or(&runtime_gate, bits, __ATOMIC_RELEASE);

@@ -17,9 +17,23 @@ struct shortcuts {
 /* A thread has this empty table until it remembers its first shortcut. */
 extern INTERNAL struct shortcuts no_shortcuts;
 
+/* The number for a name. It is quicker than hash_bytes and weaker, which can only cost a shortcut.
+ *
+ * Words are counted from the end. Compilers copy a string with two overlapping stores, the tail last, and a
+ * load that straddles both would wait until they reach the cache. */
+ALWAYS_INLINE uint64_t shortcut_number_of(struct text name) {
+    enum { WORD = 8, MULTIPLIER = 0x243f6a89 };
+    if (UNLIKELY(name.length < WORD))
+        return load_short(name.start, name.length);
+    uint64_t number = load8(name.start);
+    for (size_t end = name.length; end > WORD; end -= WORD)
+        number = number * MULTIPLIER + load8(name.start + end - WORD);
+    return number;
+}
+
 ALWAYS_INLINE struct shortcut *shortcut_for(struct shortcuts *table, const struct node *parent,
                                             uint64_t number) {
-    return table->at + (hash_mix(number + (uintptr_t)parent) >> 40 & table->mask);
+    return table->at + (hash_pair(number + (uintptr_t)parent, 0) & table->mask);
 }
 
 ALWAYS_INLINE bool shortcut_fits(const struct node *node, const struct node *parent, struct spelling passed,

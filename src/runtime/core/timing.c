@@ -51,7 +51,7 @@ NEVER_INLINE int timing_start_name(struct text name, uint32_t kind, const void *
     if (!thread)
         return 0;
     const struct name *copy = catalog_intern(name);
-    const struct way_back way = {spelling_of(lasting_text(name, copy)), hash_bytes(name.start, name.length)};
+    const struct way_back way = {spelling_of(lasting_text(name, copy)), shortcut_number_of(name)};
     timing_start_spelt(thread, catalog_define(copy->id, &named_region_traits), kind, site, &way);
     return thread_leave();
 }
@@ -68,11 +68,10 @@ NEVER_INLINE int timing_start_handle(const uint32_t *handle, uint32_t kind, cons
 
 int timing_start_unguessed_name(struct text name, uint32_t kind, const void *site) {
     struct thread *thread = this_thread;
-    struct node *node =
-        LIKELY(name.length <= MAX_NAME_LENGTH)
-            ? shortcut_follow(thread->shortcuts, thread->position, hash_bytes(name.start, name.length),
-                              spelling_of(name), name.length)
-            : NULL;
+    struct node *node = LIKELY(name.length <= MAX_NAME_LENGTH)
+                            ? shortcut_follow(thread->shortcuts, thread->position, shortcut_number_of(name),
+                                              spelling_of(name), name.length)
+                            : NULL;
     return LIKELY(node) ? fast_open(thread, node, kind, site) : timing_start_name(name, kind, site);
 }
 
@@ -108,6 +107,13 @@ ALWAYS_INLINE int begin_unless_counted(struct node *node) {
 static NEVER_INLINE int begin_leading(struct node *node) {
     openmp_note_start(node);
     return begin_unless_counted(node);
+}
+
+int timing_open_leading(struct thread *thread, struct node *node, const void *site) {
+    frame_push(thread, node, site);
+    openmp_note_start(node);
+    frame_begin(node, clock_cycles());
+    return 0;
 }
 
 int timing_open_in_manner(struct thread *thread, struct node *node, uint32_t kind, const void *site) {

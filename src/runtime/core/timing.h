@@ -11,6 +11,7 @@ int timing_create_unguessed(uint32_t *handle, struct text name, const void *site
 
 /* The node was found, and the gate is open, but its manner asks for more. */
 int timing_open_in_manner(struct thread *thread, struct node *node, uint32_t kind, const void *site);
+int timing_open_leading(struct thread *thread, struct node *node, const void *site);
 int timing_close_in_manner(struct thread *thread, struct node *node);
 
 int timing_start_name(struct text name, uint32_t kind, const void *site);
@@ -40,16 +41,23 @@ void timing_start_spelt(struct thread *thread, uint32_t region, uint32_t kind, c
 
 /* The last steps of a start, a stop and a create, whichever guess or lookup found the answer. */
 ALWAYS_INLINE int fast_open(struct thread *thread, struct node *node, uint32_t kind, const void *site) {
-    if (UNLIKELY(node->manner != kind))
-        return timing_open_in_manner(thread, node, kind, site);
+    if (UNLIKELY(node->manner != kind)) {
+        if (node->manner == (kind | MANNER_LEADING))
+            return timing_open_leading(thread, node, site);
+        if (UNLIKELY(node->manner != (kind | MANNER_OUTERMOST) || openmp_is_outdated(node->parent)))
+            return timing_open_in_manner(thread, node, kind, site);
+    }
     frame_push(thread, node, site);
     frame_begin(node, clock_cycles());
     return 0;
 }
 
 ALWAYS_INLINE int fast_close(struct thread *thread, struct node *node) {
-    if (UNLIKELY(node->manner > KEY_PHASE))
-        return timing_close_in_manner(thread, node);
+    if (UNLIKELY(node->manner >= MANNER_LEADING)) {
+        if (UNLIKELY(node->manner >= MANNER_WATCHED))
+            return timing_close_in_manner(thread, node);
+        openmp_note_stop(node);
+    }
     frame_end(node, clock_cycles());
     frame_pop(thread, node);
     return 0;

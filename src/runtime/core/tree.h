@@ -15,11 +15,11 @@ ALWAYS_INLINE uint32_t key_of(uint32_t region, uint32_t bits) {
 /* What a node needs beyond a plain start and stop. These share a byte with its key bits, so that one
  * comparison tells the fast path that there is nothing more to do. */
 enum manner_bit {
-    MANNER_WATCHED = 4,    /* the pacer reviews it now and then: see frame.h */
-    MANNER_COUNTED = 8,    /* it is not timed before call number `next_timed` */
-    MANNER_LEADING = 16,   /* of the initial thread of an OpenMP program: see openmp.h */
-    MANNER_OUTERMOST = 32, /* of an OpenMP worker, and right above a base node */
-    MANNER_SUMMED = 64,    /* its figures stand in the sums of totals.h */
+    MANNER_OUTERMOST = 4, /* of an OpenMP worker, and right above a base node: see openmp.h */
+    MANNER_LEADING = 8,   /* of the initial thread of an OpenMP program */
+    MANNER_WATCHED = 16,  /* the pacer reviews it now and then: see frame.h */
+    MANNER_COUNTED = 32,  /* it is not timed before call number `next_timed` */
+    MANNER_SUMMED = 64,   /* its figures stand in the sums of totals.h */
 };
 
 /* Where a thread stands in its tree. */

@@ -7,8 +7,8 @@
 ALWAYS_INLINE int automatic_open(struct thread *thread, struct node *node, const void *site) {
     const uint32_t manner = node->manner | MANNER_WATCHED;
     if (LIKELY(manner == (MANNER_WATCHED | MANNER_COUNTED))) {
-        const uint64_t next_timed = node->next_timed;
-        if (LIKELY(frame_push(thread, node, site) < next_timed))
+        frame_push(thread, node, site);
+        if (LIKELY(node->calls < node->next_timed))
             return 0;
     } else if (LIKELY(manner == MANNER_WATCHED)) {
         frame_push(thread, node, site);
