@@ -108,8 +108,8 @@ PHASE_FUNCTION(void phase_purge(void), (void)0)
 /* Closes the calling thread's regions and writes the profile for good. Later calls are ignored. */
 PHASE_FUNCTION(void phase_finish(void), (void)0)
 
-/* The calling thread's totals so far for a region, over all its callers; zero if it never ran. Takes time in
- * proportion to the thread's number of nodes. */
+/* The calling thread's totals so far for a region, over all its callers; zero if it never ran. It is cheap
+ * enough for every step: its cost follows the regions started since the last read, not all that ever ran. */
 PHASE_FUNCTION(phase_totals phase_read(const char *name), phase_totals none = {0, 0, 0, 0}; (void)name;
                return none)
 

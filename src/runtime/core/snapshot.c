@@ -122,7 +122,8 @@ static struct node_details copy_details(const struct snapshot *snapshot, const s
                                         uint32_t index) {
     const struct profile_node *copy = &snapshot->profile->nodes.items[index];
     struct node_details details = {index, NONE, UNAVAILABLE, 0};
-    /* Its thread may have finished more calls since it was copied. None of those in the copy exceeds the total. */
+    /* Its thread may have finished more calls since it was copied. None of those in the copy exceeds the
+     * total. */
     const int64_t shortest = LOAD(node->shortest), longest = LOAD(node->longest);
     if (shortest != INT64_MAX && copy->calls > 0) {
         const uint64_t shortest_ns = clock_to_ns(snapshot->rate, shortest);
@@ -150,6 +151,23 @@ static bool add_details(const struct snapshot *snapshot) {
     return true;
 }
 
+static bool note_folding(struct profile *profile) {
+    uint64_t folded = 0, untimed = 0;
+    for (size_t i = 0; i < profile->nodes.count; i++) {
+        const struct profile_node *node = &profile->nodes.items[i];
+        folded += node->flags & NODE_FOLDED ? node->calls : 0;
+        untimed += node->flags & NODE_UNTIMED ? node->calls : 0;
+    }
+    return profile_add_note(profile,
+                            "calls deeper than PHASE_MAX_DEPTH, folded into one level with their self "
+                            "time only",
+                            folded) &&
+           profile_add_note(profile,
+                            "calls that found no room in the tree (PHASE_MAX_NODES, or memory): counted "
+                            "at the top level, with their time left in their callers",
+                            untimed);
+}
+
 static bool add_feature(struct snapshot *snapshot, const struct feature *feature) {
     bool fits = !feature->snapshot || feature->snapshot(snapshot);
     for (size_t i = 0; fits && i < MAX_LOSSES && feature->losses[i]; i++)
@@ -167,7 +185,8 @@ bool snapshot_take(struct snapshot *snapshot, struct profile *profile, enum endi
         return false;
     for (uint32_t i = 0; i < snapshot->thread_count; i++)
         copy_tree(snapshot, threads_at(i));
-    if (!estimates_fit(profile) || !snapshot_cover_children(profile, WALL_TIME) || !add_details(snapshot))
+    if (!estimates_fit(profile) || !snapshot_cover_children(profile, WALL_TIME) || !add_details(snapshot) ||
+        !note_folding(profile))
         return false;
     for (const struct feature *const *feature = features; *feature; feature++)
         if (!add_feature(snapshot, *feature))

@@ -4,7 +4,6 @@
 #include "runtime/core/feature.h"
 #include "runtime/core/frame.h"
 #include "runtime/core/settings.h"
-#include "runtime/core/snapshot.h"
 #include "runtime/core/totals.h"
 
 enum { USUAL_MAX_DEPTH = 1000, MOST_DEPTH = 10000, USUAL_MAX_NODES = 4000000, MAX_FOLDED_FRAMES = 1 << 23 };
@@ -280,27 +279,8 @@ static void forget_counts(void) {
     node_count = 0;
 }
 
-static bool note_folding(struct snapshot *snapshot) {
-    struct profile *profile = snapshot->profile;
-    uint64_t folded = 0, untimed = 0;
-    for (size_t i = 0; i < profile->nodes.count; i++) {
-        const struct profile_node *node = &profile->nodes.items[i];
-        folded += node->flags & NODE_FOLDED ? node->calls : 0;
-        untimed += node->flags & NODE_UNTIMED ? node->calls : 0;
-    }
-    return profile_add_note(profile,
-                            "calls deeper than PHASE_MAX_DEPTH, folded into one level with their self "
-                            "time only",
-                            folded) &&
-           profile_add_note(profile,
-                            "calls that found no room in the tree (PHASE_MAX_NODES, or memory): counted "
-                            "at the top level, with their time left in their callers",
-                            untimed);
-}
-
 const struct feature stack_feature = {
     .start = read_limits,
     .after_fork = forget_counts,
-    .snapshot = note_folding,
     .losses = {&unchecked_starts, &lost_starts},
 };
