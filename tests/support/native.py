@@ -15,7 +15,7 @@ FIELDS = {
 NAME_FIELDS = {"name", "group", "other", "value", "text"}
 ENDINGS = ["exit", "signal", "running", "strict"]
 VIOLATIONS = ["overlap", "stray stop", "never stopped", "zero handle", "garbage handle", "bad length"]
-PHASE, AUTOMATIC, OPEN, FOLDED, UNTIMED, THROTTLED = (1 << bit for bit in range(6))
+PHASE, AUTOMATIC, OPEN, FOLDED, UNTIMED, THROTTLED, POOLED, ESTIMATED = (1 << bit for bit in range(8))
 
 
 def number(word):

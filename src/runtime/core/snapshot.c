@@ -128,7 +128,10 @@ static struct node_details copy_details(const struct snapshot *snapshot, const s
     if (shortest != INT64_MAX && copy->calls > 0) {
         const uint64_t shortest_ns = clock_to_ns(snapshot->rate, shortest);
         const uint64_t longest_ns = clock_to_ns(snapshot->rate, longest);
-        details.shortest_ns = MIN(shortest_ns, copy->total_ns);
+        /* An estimate leaves out the time of reading the clock, which each timed call includes. */
+        const uint64_t limit_ns =
+            copy->flags & NODE_ESTIMATED ? copy->total_ns / copy->calls : copy->total_ns;
+        details.shortest_ns = MIN(shortest_ns, limit_ns);
         details.longest_ns = MIN(longest_ns, copy->total_ns);
     }
     const struct node *enclosing = node->depth == 1 ? ACQUIRE(node->parent->enclosing) : NULL;
