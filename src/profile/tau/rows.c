@@ -104,6 +104,7 @@ static void add_node(const struct tau_rows *rows, uint32_t node, struct tau_row 
     const uint64_t total = node_total(rows->profile, rows->metric, node);
     row->is_phase |= opens_phase(rows, node);
     row->is_throttled |= (node_at(rows, node)->flags & NODE_THROTTLED) != 0;
+    row->is_estimated |= (node_at(rows, node)->flags & NODE_ESTIMATED) != 0;
     row->calls += node_at(rows, node)->calls;
     row->child_calls += children->calls;
     row->self += total - MIN(total, children->total);

@@ -7,6 +7,8 @@
 
 #define TAU_ROOT_NAME ".TAU application"
 #define TAU_THROTTLED_MARK "[THROTTLED]"
+/* Our own. A group leaves the names as they are, and TAU's tools accept any. */
+#define TAU_ESTIMATED_GROUP "PHASE_ESTIMATED"
 
 enum tau_paths { TAU_PATHS_NONE, TAU_PATHS_PHASE, TAU_PATHS_CALL };
 
@@ -20,6 +22,7 @@ struct tau_row {
     bool is_path;
     bool is_phase;
     bool is_throttled;
+    bool is_estimated;
     uint64_t calls;
     uint64_t child_calls;
     uint64_t self;

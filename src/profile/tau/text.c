@@ -154,6 +154,8 @@ void tau_put_groups(struct output *output, const struct tau_rows *rows, const st
     put_group_names(output, row->is_throttled ? text_of("TAU_DISABLE") : groups);
     if (is_phase)
         put_string(output, "|TAU_PHASE");
+    if (row->is_estimated)
+        put_string(output, "|" TAU_ESTIMATED_GROUP);
 }
 
 /* With no zeros at the end of the fraction. */

@@ -1,5 +1,7 @@
 #include "report/pprof/data.h"
 
+#include "profile/tau/rows.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -75,6 +77,8 @@ static void add_timer(struct pprof_data *data, const struct tau_timer *timer) {
     struct pprof_entry *entry = enter(data, &data->timer_names, timer->name, data->timers.count);
     if (data->options->is_dump && !entry->groups && timer->has_groups)
         entry->groups = names_intern(&data->groups, timer->groups);
+    entry->is_estimated |= timer->has_groups && memmem(timer->groups.start, timer->groups.length,
+                                                       TAU_ESTIMATED_GROUP, strlen(TAU_ESTIMATED_GROUP));
     if (entry->row == data->timers.count)
         VEC_PUSH(data->timers, {entry->name});
     pprof_add_figures(&data->timers.items[entry->row].figures, &timer->figures);

@@ -25,6 +25,7 @@ struct pprof_entry {
     uint32_t stamp;            /* of the last file that had it */
     uint32_t row;              /* there */
     uint32_t position;         /* in byte order, after pprof_order_names */
+    bool is_estimated;         /* in some file */
 };
 
 struct pprof_catalog {

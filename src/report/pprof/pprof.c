@@ -203,6 +203,16 @@ static void begin_tables(struct pprof *pprof) {
         pprof_print_dump_head(&pprof->data, &pprof->layout);
 }
 
+/* On stderr, since scripts read the tables as TAU's. */
+static void tell_estimates(const struct pprof_catalog *timers) {
+    size_t count = 0;
+    for (size_t i = 0; i < timers->entries.count; i++)
+        count += timers->entries.items[i].is_estimated;
+    if (count > 0)
+        message("note: the times of tiny routines are estimates, and 'phase report' marks them (%zu in all)",
+                count);
+}
+
 static bool print_tables(struct pprof *pprof) {
     const struct pprof_options *options = pprof->options;
     if (options->is_dump ||
@@ -226,6 +236,7 @@ static bool print_tables(struct pprof *pprof) {
         begin_tables(pprof);
     if (files > (options->is_dump || options->only_summaries ? 0 : 1))
         print_summaries(pprof);
+    tell_estimates(&pprof->data.timer_names);
     return files > 0;
 }
 

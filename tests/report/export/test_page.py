@@ -5,6 +5,7 @@ import string
 from tests.report.export.browser import LAPTOP, PHONE, Browser
 from tests.report.export.cases import AWKWARD_NAMES, HOT_LINE, ExportCase, awkward, recursive, solver, threaded
 from tests.report.views.profiles import MS, Metric, Region, program, records_of, write_profile
+from tests.support.native import ESTIMATED
 
 MIB = 1 << 20
 
@@ -137,6 +138,13 @@ class Tables(PageCase):
         self.run_of(recursive(), folder="recursive")
         self.show("recursive")
         self.assertIn("900 ms in all, 700 ms self, 8 calls", self.page.text("#region"))
+
+    def test_an_estimate_is_marked(self):
+        self.run_of(program(1000, Region("flux", 800, flags=ESTIMATED)))
+        self.show()
+        self.assertEqual(self.names("#tree")[1], "flux (estimated)")
+        self.page.click(".switch button", "Flat")
+        self.assertEqual(self.names("#flat")[0], "flux (estimated)")
 
     def test_filters_apply_and_are_named(self):
         self.show("--rank", 1, "--min-percent", 20, "--sort", "name")

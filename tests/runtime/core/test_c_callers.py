@@ -112,3 +112,24 @@ class NativeHeader(Case):
             """, flags=["-pthread", "-ldl"], link=False)
         self.execute(program, build.LIBRARIES / "libphase.so")
         self.assertEqual(self.profile().calls(), {"plug-in": 2})
+
+    def test_a_literal_of_an_unloaded_library_is_not_known_by_its_address(self):
+        plug_ins = [self.c(f"""
+            #include <phase.h>
+            void work(void) {{ phase_start("Plug-in {letter}"); phase_stop("Plug-in {letter}"); }}
+            """, flags=["-shared", "-fPIC"], output=f"{letter}.so") for letter in "AB"]
+        self.execute(self.c("""
+            #include <dlfcn.h>
+            #include <phase.h>
+            int main(int argc, char **argv) {
+                phase_start("Host");
+                for (int i = 1; i < argc; i++) {
+                    void *library = dlopen(argv[i], RTLD_NOW);
+                    for (int call = 0; call < 3; call++)
+                        ((void (*)(void))dlsym(library, "work"))();
+                    dlclose(library);
+                }
+                phase_stop("Host");
+            }
+            """, flags=["-ldl"]), *plug_ins)
+        self.assertEqual(self.profile().calls(), {"Host": 1, "Host > Plug-in A": 3, "Host > Plug-in B": 3})

@@ -75,6 +75,8 @@ static void take_groups(struct tau_reader *reader, uint32_t id, struct text grou
         if (text_is(group, "TAU_PHASE")) {
             reader->names.items[id].flags |= NODE_PHASE;
             reader->has_phases = true;
+        } else if (text_is(group, TAU_ESTIMATED_GROUP)) {
+            reader->names.items[id].flags |= NODE_ESTIMATED;
         } else if (text_is(group, "TAU_PARAM")) {
             reader->names.items[id].flags |= ROW_REPEATS_TIME;
         } else if (reader->names.items[id].group == NONE && group.length > 0 &&
