@@ -30,6 +30,7 @@ ROWS = [
     Row("the same, throttled", "rewritten", None, {"TAU_THROTTLE": 1}),
     Row("by name, throttled", "name", None, {"TAU_THROTTLE": 1}),
     Row("switched off by PHASE_ENABLE=0", "name", 0.2, {"PHASE_ENABLE": 0}),
+    Row("for scale: two library calls that do nothing", "idle"),
 ]
 HOOKED_ROWS = [
     Row("an empty routine with -finstrument-functions, in full", "hooked", 1.15, IN_FULL),

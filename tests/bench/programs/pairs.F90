@@ -57,6 +57,11 @@ contains
         call read_clock()
         call read_clock()
       end do
+    case ('idle')
+      do i = 1, pairs
+        call do_nothing()
+        call do_nothing()
+      end do
     case ('name')
       do i = 1, pairs
         call tau_static_phase_start(name)
