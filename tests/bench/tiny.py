@@ -1,20 +1,21 @@
 """What timers in every routine cost a program of tiny routines, over the same binary with PHASE_ENABLE=0."""
+from statistics import median
+
 from tests.support import build
 from tests.support.bench import Bench, show
 
 PROGRAM = build.TESTS / "bench" / "programs" / "tiny.f90"
-CALLS, ROUNDS = 14000000, 9
+CALLS, ROUNDS = 3500000, 61
 SETTINGS = {"off": {"PHASE_ENABLE": 0}, "as it comes": {}, "TAU_THROTTLE=1": {"TAU_THROTTLE": 1},
             "PHASE_ESTIMATE=0": {"PHASE_ESTIMATE": 0}}
 
 
 def compare(bench, title, program):
     rounds = [{name: bench.execute(program, env=env).seconds for name, env in SETTINGS.items()} for _ in range(ROUNDS)]
-    best = {name: min(seconds[name] for seconds in rounds) for name in SETTINGS}
-    off = best.pop("off")
-    for name, seconds in best.items():
-        show(f"{title}, {name}", seconds / off, None if name == "PHASE_ESTIMATE=0" else 1.25, "x",
-             f"{seconds / CALLS * 1e9:.1f} ns a call over {off / CALLS * 1e9:.1f} ns")
+    off_ns = median(seconds["off"] for seconds in rounds) / CALLS * 1e9
+    for name in list(SETTINGS)[1:]:
+        show(f"{title}, {name}", median(seconds[name] / seconds["off"] for seconds in rounds),
+             None if name == "PHASE_ESTIMATE=0" else 1.25, "x", f"over {off_ns:.0f} ns a call")
 
 
 def main():

@@ -29,7 +29,7 @@ contains
     real(real64), intent(in) :: stiffness(n, n), strain(n)
     real(real64), intent(inout) :: tangent(n, n)
     logical, intent(in) :: is_plastic
-    real(real64) :: stress(6)
+    real(real64) :: stress(4)
     call find_stress(n, stiffness, strain, stress)
     if (is_plastic) call scale_back(n, stress, tangent)
     tangent = 0.5_real64 * tangent + stiffness
@@ -39,14 +39,14 @@ end module
 program tiny
   use materials
   implicit none
-  real(real64) :: stiffness(6, 6), tangent(6, 6), strain(6)
+  real(real64) :: stiffness(4, 4), tangent(4, 4), strain(4)
   integer :: point
   integer, volatile :: n
-  n = 6
+  n = 4
   call random_number(stiffness)
   call random_number(strain)
   tangent = 0
-  do point = 1, 6000000
+  do point = 1, 1500000
     call update_point(n, stiffness, strain, tangent, mod(point, 3) == 0)
   end do
   print *, sum(tangent)
