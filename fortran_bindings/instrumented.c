@@ -40,11 +40,14 @@ AUTO_ENTRY(stopping, void) {
 
 /* What the variables of the running ALLOCATE held before it. Note 0 is always null. */
 static THREAD_LOCAL const void **noted_addresses;
+static THREAD_LOCAL const struct thread *noted_in; /* the seat that owns them */
 
 AUTO_ENTRY(note_address, const uint32_t *note, const void *const *address) {
-    struct thread *thread = noted_addresses ? NULL : thread_enter();
+    struct thread *thread = noted_in == this_thread ? NULL : thread_enter();
     if (thread) {
-        noted_addresses = arena_alloc(&thread->storage, MAX_NOTED_ADDRESSES * sizeof *noted_addresses);
+        static const char key;
+        noted_addresses = thread_block(thread, &key, MAX_NOTED_ADDRESSES * sizeof *noted_addresses);
+        noted_in = thread;
         thread_leave();
     }
     if (noted_addresses)

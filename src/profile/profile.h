@@ -76,8 +76,7 @@ struct profile_node {
  * node. */
 struct node_details {
     uint32_t node;
-    uint32_t
-        enclosing; /* for the outermost nodes of an OpenMP worker: the initial thread's node around them */
+    uint32_t enclosing;   /* for the outermost nodes of an OpenMP worker: its leader's node around them */
     uint64_t shortest_ns; /* UNAVAILABLE until a call has finished */
     uint64_t longest_ns;
 };

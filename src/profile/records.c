@@ -101,3 +101,22 @@ const struct record_type *record_type_at(size_t index) {
                 return type;
     return NULL;
 }
+
+bool record_type_is_tree(const struct record_type *type) {
+    return type->vec_offset == offsetof(struct profile, nodes) ||
+           type->vec_offset == offsetof(struct profile, threads) ||
+           type->vec_offset == offsetof(struct profile, metric_values);
+}
+
+bool record_renumber(const struct record_type *type, void *record, const uint32_t *new_index) {
+    for (const struct field *field = type->fields; field->name; field++) {
+        if (field->type != FIELD_NODE && field->type != FIELD_NODE_OR_NONE)
+            continue;
+        uint32_t *node = (uint32_t *)((char *)record + field->offset);
+        if (*node != NONE)
+            *node = new_index[*node];
+        if (*node == NONE && field->type == FIELD_NODE)
+            return false;
+    }
+    return true;
+}

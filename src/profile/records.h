@@ -81,4 +81,9 @@ enum { MAX_RECORD_TYPES = 32 };
 /* The types in file order; NULL past the last. */
 const struct record_type *record_type_at(size_t index);
 
+/* True for nodes, threads and metric values, which only make sense together. */
+bool record_type_is_tree(const struct record_type *type);
+/* Gives a record's nodes their new indexes. False if it needs a node whose new index is NONE. */
+bool record_renumber(const struct record_type *type, void *record, const uint32_t *new_index);
+
 extern const struct field process_fields[];

@@ -1,12 +1,17 @@
 #include "profile/run/thread_filter.h"
 
+static uint32_t node_around(const struct profile *profile, uint32_t node) {
+    const uint32_t enclosing = profile_details(profile, node).enclosing;
+    return enclosing != NONE ? enclosing : profile->nodes.items[node].parent;
+}
+
 /* Gives the node of the newest thread that stands for `enclosing`. */
 static uint32_t stand_in_for(struct thread_filter *filter, const struct profile *profile,
                              uint32_t enclosing) {
     struct profile *kept = &filter->kept;
     const uint32_t root = VEC_LAST(kept->threads).root;
     for (; profile->nodes.items[enclosing].parent != NONE && filter->stand_in.items[enclosing] <= root;
-         enclosing = profile->nodes.items[enclosing].parent)
+         enclosing = node_around(profile, enclosing))
         VEC_PUSH(filter->path, enclosing);
     uint32_t parent = MAX(filter->stand_in.items[enclosing], root);
     while (filter->path.count > 0) {
@@ -77,30 +82,16 @@ static void keep_metric_values(struct thread_filter *filter, const struct profil
     }
 }
 
-/* False if the record belongs to a node that was dropped. */
-static bool renumber(const struct thread_filter *filter, const struct field *fields, char *record) {
-    for (const struct field *field = fields; field->name; field++) {
-        if (field->type != FIELD_NODE && field->type != FIELD_NODE_OR_NONE)
-            continue;
-        uint32_t *node = (uint32_t *)(record + field->offset);
-        if (*node != NONE)
-            *node = filter->new_index.items[*node];
-        if (*node == NONE && field->type == FIELD_NODE)
-            return false;
-    }
-    return true;
-}
-
 static void keep_records(struct thread_filter *filter, const struct profile *profile,
                          const struct record_type *type) {
     const struct vec *all = profile_records(profile, type);
     struct vec *kept = profile_records(&filter->kept, type);
-    if (kept == &filter->kept.nodes.raw || kept == &filter->kept.threads.raw ||
-        kept == &filter->kept.metric_values.raw)
+    if (record_type_is_tree(type))
         return;
     for (size_t i = 0; i < all->count; i++) {
         vec_push(kept, (const char *)all->items + i * type->size, type->size);
-        if (!renumber(filter, type->fields, (char *)kept->items + (kept->count - 1) * type->size))
+        if (!record_renumber(type, (char *)kept->items + (kept->count - 1) * type->size,
+                             filter->new_index.items))
             kept->count--;
     }
 }

@@ -2,11 +2,10 @@
 
 #include "base/message.h"
 #include "runtime/core/feature.h"
+#include "runtime/core/openmp.h"
 #include "runtime/core/settings.h"
-#include "runtime/core/shortcuts.h"
 #include "runtime/core/snapshot.h"
 #include "runtime/core/stack.h"
-#include "runtime/core/totals.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -24,21 +23,15 @@ static struct loss reentered_calls = {"calls ignored because they came from a si
                                       "interrupted libphase, or in the middle of a fork"};
 static struct loss unrecorded_threads = {"threads not recorded because memory had run out"};
 
-/* Open frames stay as they are: a snapshot counts them up to `ended`. */
 static void end_thread(void *state) {
     struct thread *thread = state;
     if (thread != this_thread) /* it belongs to the parent of a fork */
         return;
     is_inside = true;
-    PUBLISH(thread->ended, clock_ticks());
     NOTIFY_FEATURES(thread_end, (thread));
+    stack_abandon(thread);
     this_thread = &idle_thread;
-    tree_retire(&thread->tree);
-    shortcuts_free(&thread->shortcuts);
-    map_free(&thread->regions);
-    map_free(&thread->bases);
-    totals_forget(thread);
-    VEC_FREE(thread->folding.frames);
+    thread_vacate(thread);
     is_inside = false;
 }
 
@@ -87,7 +80,7 @@ static struct thread *start_thread(void) {
     pthread_once(&once, start_library);
     if (found_no_memory || (LOAD(runtime_gate) & GATE_OFF))
         return NULL;
-    struct thread *thread = thread_create();
+    struct thread *thread = thread_take_seat(openmp_post_of_caller());
     if (!thread) { /* for good, or its later stops would have no starts */
         found_no_memory = true;
         if (SHARED_ADD(unrecorded_threads.count, 1) == 0)

@@ -29,7 +29,8 @@ struct feature {
     void (*after_fork)(void);
     /* In the first call that such a child makes. */
     void (*start_child)(void);
-    /* On the thread itself. thread_end does not run for threads that are alive at exit. */
+    /* On the thread itself, so many times for one seat. At thread_end its frames are still open. That hook
+     * does not run for threads that are alive at exit. */
     void (*thread_start)(struct thread *thread);
     void (*thread_end)(struct thread *thread);
     void (*purge)(struct thread *thread);

@@ -30,6 +30,20 @@ ALWAYS_INLINE void frame_pop(struct thread *thread, struct node *node) {
     PUBLISH(thread->position, &node->after);
 }
 
+/* For a frame that is being opened. */
+ALWAYS_INLINE void frame_tell_workers(const struct thread *thread, const struct node *node) {
+    if (node->manner & MANNER_LEADING)
+        openmp_note_start(thread, node);
+    if (UNLIKELY(node->manner & MANNER_NESTING))
+        openmp_note_nested_start(thread, node);
+}
+
+ALWAYS_INLINE void frame_pop_in_manner(struct thread *thread, struct node *node) {
+    frame_pop(thread, node);
+    if (node->manner & MANNER_LEADING)
+        openmp_note_stop(node);
+}
+
 /* The pacer decides which calls are only counted. A start hook sets it. */
 extern INTERNAL struct pacer {
     /* Called between thread_enter and thread_leave, after a timed call has ended: for each such call of a

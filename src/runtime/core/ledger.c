@@ -76,11 +76,6 @@ static void purge_records(struct thread *thread) {
             ledger_each(page->ledger, thread, page->ledger->purge);
 }
 
-static void free_keys(struct thread *thread) {
-    for (struct ledger_page *page = thread->pages; page; page = page->next)
-        map_free(&page->by_key);
-}
-
 static void forget_counts(void) {
     FOR_EACH_REGISTERED (ledger, ledger)
         ((struct ledger *)*ledger)->count = 0;
@@ -88,6 +83,5 @@ static void forget_counts(void) {
 
 const struct feature ledger_feature = {
     .after_fork = forget_counts,
-    .thread_end = free_keys,
     .purge = purge_records,
 };

@@ -1,8 +1,7 @@
 /* Records of one kind that a feature keeps for each thread and node. The thread finds its own by a key,
  * without a lock; a snapshot reads those of all threads. Records never move.
  *
- * Define a ledger and list it with REGISTER(ledger, name). Purges, forks and the ends of threads are then
- * taken care of. */
+ * Define a ledger and list it with REGISTER(ledger, name). Purges and forks are then taken care of. */
 #pragma once
 
 #include "base/registry.h"

@@ -1,41 +1,179 @@
 #include "runtime/core/openmp.h"
 
 #include "runtime/core/feature.h"
-
-extern int omp_get_level(void) __attribute__((weak));
-extern int omp_get_ancestor_thread_num(int level) __attribute__((weak));
+#include "runtime/core/stack.h"
 
 struct openmp_enclosing openmp_enclosing;
 
-void openmp_move_worker(struct thread *thread) {
-    const struct node *enclosing = ACQUIRE(openmp_enclosing.node);
-    const bool is_enclosed = enclosing && enclosing->depth > 0;
-    struct node *base = is_enclosed ? map_get_pointer(&thread->bases, enclosing->index) : thread->root;
-    if (!base) {
-        base = arena_alloc(&thread->storage, sizeof *base);
-        if (!base || !map_put_pointer(&thread->bases, enclosing->index, base))
-            return;
-        node_clear(base); /* its index stays 0, the root's */
-    }
-    PUBLISH(base->enclosing, enclosing);
-    PUBLISH(thread->position, &base->inside);
+static const struct thread *initial_thread;
+static uint32_t leader_count;
+
+struct post *openmp_post_of_caller(void) {
+    if (thread_caller_is_initial())
+        return &initial_post;
+    const struct openmp_runtime runtime = openmp_runtime_of_caller(true);
+    struct post *post = post_of_worker(&runtime, NULL);
+    return post ? post : &own_threads_post;
 }
 
-/* A thread that the program made itself is number 0 of every team it is in. */
-static bool is_worker(void) {
-    for (int level = omp_get_level(); level > 0; level--)
-        if (omp_get_ancestor_thread_num(level) > 0)
-            return true;
-    return false;
+uint32_t openmp_manner(const struct thread *thread, const struct node *node) {
+    const uint32_t nesting = thread->doubt == DOUBT_TEAM ? MANNER_NESTING : 0;
+    if (thread->role == OPENMP_INITIAL)
+        return MANNER_LEADING | nesting;
+    if (thread->role != OPENMP_WORKER)
+        return 0;
+    if (node->depth > 1)
+        return nesting;
+    return MANNER_OUTERMOST | (thread->doubt == DOUBT_NONE ? 0 : MANNER_NESTING);
+}
+
+/* After the thread's role or doubt has changed, which each does at most twice. */
+static void renew_manners(struct thread *thread) {
+    for (uint32_t i = 1; i < thread->tree.nodes.count; i++) {
+        struct node *node = tree_node(&thread->tree, i);
+        if (!node_is_folded(node))
+            node_set_manner(node, openmp_manner(thread, node), true);
+    }
+}
+
+/* Only inside a parallel region, since the questions would start a runtime that is still idle. */
+static void review_doubt(struct thread *thread) {
+    if (thread->doubt == DOUBT_TEAM || thread->role == OPENMP_NONE)
+        return;
+    enum openmp_doubt doubt = DOUBT_NONE;
+    if (thread->post->level > 1 || openmp_runtime_may_nest(&thread->openmp))
+        doubt = DOUBT_TEAM;
+    else if (thread->role == OPENMP_WORKER && openmp_runtime_may_renumber(&thread->openmp))
+        doubt = DOUBT_NUMBER;
+    if (doubt > thread->doubt) {
+        thread->doubt = doubt;
+        renew_manners(thread);
+    }
+}
+
+/* The frames that are open are taken to be older than the runtime. */
+static void take_the_lead(struct thread *thread) {
+    if (!thread->is_initial || !thread->openmp.in_parallel || thread->role == OPENMP_INITIAL)
+        return;
+    thread->role = OPENMP_INITIAL;
+    renew_manners(thread);
+    PUBLISH(openmp_enclosing.node, stack_ordinary_top(thread));
+}
+
+void openmp_review(struct thread *thread, const void *site) {
+    if (thread->role != OPENMP_WORKER && openmp_runtime_update(&thread->openmp, site))
+        take_the_lead(thread);
+    if (!thread->openmp.in_parallel || !thread->openmp.in_parallel())
+        return;
+    if (thread->role != OPENMP_WORKER && !thread->has_led) {
+        thread->has_led = true;
+        SHARED_ADD(leader_count, 1);
+    }
+    review_doubt(thread);
+}
+
+bool openmp_has_rival_teams(void) {
+    return LOAD(leader_count) > 1;
+}
+
+void openmp_note_nested_start(const struct thread *thread, const struct node *node) {
+    const uint32_t level = thread->doubt == DOUBT_TEAM ? post_level_now(&thread->openmp) : 0;
+    if (level > 0 && level < MAX_TEAM_LEVELS)
+        PUBLISH(thread->post->opened_at[level], node);
+}
+
+/* A parent that was opened at a lower level is that level's innermost frame, and no business of this one. */
+void openmp_note_nested_stop(const struct thread *thread, const struct node *node) {
+    const struct node **opened_at = thread->post->opened_at;
+    bool has_parent_at_level = node->depth > 1 && node->parent != LOAD(openmp_enclosing.node);
+    for (uint32_t level = 1; thread->doubt == DOUBT_TEAM && level < MAX_TEAM_LEVELS; level++) {
+        const struct node *innermost = LOAD(opened_at[level]);
+        if (innermost == node) {
+            PUBLISH(opened_at[level], has_parent_at_level ? node->parent : NULL);
+            return;
+        }
+        has_parent_at_level &= innermost != node->parent;
+    }
+}
+
+/* Until the initial thread knows of the runtime, it has opened no new node inside a parallel region. */
+const struct node *openmp_enclosing_of(const struct thread *leader) {
+    const struct node *top = stack_top(leader);
+    const struct node *published = leader->is_initial ? ACQUIRE(openmp_enclosing.node) : NULL;
+    return published ? published : top;
+}
+
+static const struct node *enclosing_node_of(const struct post *post) {
+    for (; post->level > 1; post = post->leader) {
+        const uint32_t lowest = MAX(post->leader->level, 1);
+        for (uint32_t level = MIN(post->level, MAX_TEAM_LEVELS) - 1; level >= lowest; level--) {
+            const struct node *node = ACQUIRE(post->leader->opened_at[level]);
+            if (node)
+                return node;
+        }
+    }
+    const struct thread *initial = ACQUIRE(initial_thread);
+    return initial ? openmp_enclosing_of(initial) : NULL;
+}
+
+bool openmp_may_have_moved(const struct thread *thread, const struct node *base) {
+    if (base == thread->root)
+        return true;
+    if (thread->doubt == DOUBT_TEAM)
+        return post_of_worker(&thread->openmp, thread->post) != thread->post ||
+               base->enclosing != enclosing_node_of(thread->post);
+    return openmp_is_outdated(base) || (thread->doubt == DOUBT_NUMBER &&
+                                        (uint32_t)thread->openmp.get_thread_num() != thread->post->number);
+}
+
+static struct base *add_base(struct thread *thread, uint64_t key) {
+    struct base *base = arena_alloc(&thread->storage, sizeof *base);
+    if (!base || !map_put_pointer(&thread->bases, key, base))
+        return NULL;
+    node_clear(&base->node);
+    base->node.owner = thread;
+    base->post = thread->post;
+    return base;
+}
+
+void openmp_move_worker(struct thread *thread) {
+    struct post *post = post_of_worker(&thread->openmp, thread->post);
+    if (post) {
+        thread->post = post;
+        review_doubt(thread);
+    }
+    const struct node *enclosing = enclosing_node_of(thread->post);
+    const uint64_t key =
+        hash_pair(enclosing && enclosing->depth > 0 ? (uintptr_t)enclosing : 0, thread->post->index);
+    struct base *base = map_get_pointer(&thread->bases, key);
+    if (!base)
+        base = add_base(thread, key);
+    if (!base)
+        return;
+    PUBLISH(base->node.enclosing,
+            enclosing); /* changes only for the top level, which has several spellings */
+    if (thread_open(thread) != &base->node)
+        PUBLISH(thread->position, &base->node.inside);
 }
 
 static void choose_role(struct thread *thread) {
-    if (omp_in_parallel && omp_get_level && omp_get_ancestor_thread_num)
-        thread->role = thread->is_initial ? OPENMP_INITIAL : is_worker() ? OPENMP_WORKER : OPENMP_NONE;
+    const bool is_worker = thread->home->level > 0;
+    thread->openmp = openmp_runtime_of_caller(is_worker);
+    thread->post = thread->home;
+    thread->role = is_worker ? OPENMP_WORKER : OPENMP_NONE;
+    take_the_lead(thread);
+    if (thread->is_initial)
+        PUBLISH(initial_thread, thread);
+    if (is_worker)
+        openmp_move_worker(thread);
 }
 
-static void forget_enclosing(void) {
+static void forget_parent(void) {
     openmp_enclosing.node = NULL;
+    initial_thread = NULL;
+    leader_count = 0;
+    posts_forget();
+    openmp_runtime_stop_searching();
 }
 
-const struct feature openmp_feature = {.thread_start = choose_role, .after_fork = forget_enclosing};
+const struct feature openmp_feature = {.thread_start = choose_role, .after_fork = forget_parent};

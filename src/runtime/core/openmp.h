@@ -1,29 +1,38 @@
-/* Places the regions of OpenMP workers under the frames that the initial thread opened outside the parallel
+/* Places the regions of OpenMP workers under the frames that their leaders opened outside the parallel
  * region.
  *
- * The initial thread publishes its innermost such frame, the enclosing node. That cannot change during a
- * parallel region, so what a worker reads does not depend on timing. A worker has a base node for each
- * enclosing node, which serves as its root for that parallel region. */
+ * The initial thread publishes its innermost frame outside all teams. Where teams may nest, every thread
+ * also publishes its innermost frame at each level, in its post. What a worker reads of these, its enclosing
+ * node, cannot change during its parallel region, so it does not depend on timing. A worker has a base node
+ * for each enclosing node and post, which serves as its root for that parallel region. */
 #pragma once
 
 #include "runtime/core/thread.h"
 
-/* Weak, so that they are NULL in a program without OpenMP. */
-extern int omp_in_parallel(void) __attribute__((weak));
-
-/* A cache line of its own, which nobody writes while workers read it. NULL before the first frame. */
+/* A cache line of its own, which nobody writes while workers read it. NULL until the initial thread knows of
+ * an OpenMP runtime. */
 extern INTERNAL struct openmp_enclosing { _Alignas(64) const struct node *node; } openmp_enclosing;
 
-/* For a new node of the thread. */
-static inline uint32_t openmp_manner(const struct thread *thread, const struct node *node) {
-    if (thread->role == OPENMP_INITIAL)
-        return MANNER_LEADING;
-    return thread->role == OPENMP_WORKER && node->depth == 1 ? MANNER_OUTERMOST : 0;
+struct base {
+    struct node node; /* its index is 0, the root's */
+    const struct post *post;
+};
+
+/* The base that a node of depth 1 stands on, or NULL. */
+static inline const struct base *openmp_base_of(const struct thread *thread, const struct node *node) {
+    return node->depth == 1 && node->parent != thread->root ? (const struct base *)node->parent : NULL;
 }
 
+/* For a thread that has no seat yet. */
+struct post *openmp_post_of_caller(void);
+/* Before a node is added for a start at `site`. Notices a runtime that was loaded later, and nesting. */
+void openmp_review(struct thread *thread, const void *site);
+/* For a new node of the thread. */
+uint32_t openmp_manner(const struct thread *thread, const struct node *node);
+
 /* These two are for each frame with MANNER_LEADING. */
-ALWAYS_INLINE void openmp_note_start(const struct node *node) {
-    if (!omp_in_parallel())
+ALWAYS_INLINE void openmp_note_start(const struct thread *thread, const struct node *node) {
+    if (!thread->openmp.in_parallel())
         PUBLISH(openmp_enclosing.node, node);
 }
 
@@ -32,10 +41,21 @@ ALWAYS_INLINE void openmp_note_stop(const struct node *node) {
         PUBLISH(openmp_enclosing.node, node->parent);
 }
 
-/* True if a worker's base node is that of an earlier parallel region. */
+/* And these for each frame with MANNER_NESTING. */
+void openmp_note_nested_start(const struct thread *thread, const struct node *node);
+void openmp_note_nested_stop(const struct thread *thread, const struct node *node);
+
+/* For a worker's base. If this is false it is the right one, unless the worker has a doubt. */
 ALWAYS_INLINE bool openmp_is_outdated(const struct node *base) {
     return base->enclosing != LOAD(openmp_enclosing.node);
 }
 
-/* Puts a worker with nothing open on the right base node. */
+/* The same, with any doubt settled. It may be true of the right base. */
+bool openmp_may_have_moved(const struct thread *thread, const struct node *base);
+/* Puts a worker with nothing open on the right base. */
 void openmp_move_worker(struct thread *thread);
+
+/* What a thread with no frame of its own works for, if `leader` leads it. Safe in a signal handler. */
+const struct node *openmp_enclosing_of(const struct thread *leader);
+/* True if the teams of several threads may have run side by side, so that a post had several holders. */
+bool openmp_has_rival_teams(void);

@@ -36,9 +36,3 @@ void shortcut_remember(struct shortcuts **table, const struct tree *tree, uint64
     if (*table != &no_shortcuts && shortcut->newer != node)
         *shortcut = (struct shortcut){node, shortcut->newer};
 }
-
-void shortcuts_free(struct shortcuts **table) {
-    if (*table != &no_shortcuts)
-        pages_unmap(*table, size_for((*table)->mask + 1));
-    *table = &no_shortcuts;
-}

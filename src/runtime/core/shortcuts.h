@@ -56,4 +56,3 @@ ALWAYS_INLINE struct node *shortcut_follow(struct shortcuts *table, struct posit
 
 /* For a node that was started after both guesses had failed. */
 void shortcut_remember(struct shortcuts **table, const struct tree *tree, uint64_t number, struct node *node);
-void shortcuts_free(struct shortcuts **table);

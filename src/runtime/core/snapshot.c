@@ -3,6 +3,8 @@
 #include "base/pages.h"
 #include "profile/estimates.h"
 #include "runtime/core/feature.h"
+#include "runtime/core/numbering.h"
+#include "runtime/core/openmp.h"
 #include "runtime/core/stack.h"
 
 /* The initial thread moves to the front, and the others keep their order. */
@@ -43,7 +45,7 @@ static bool list_threads(struct snapshot *snapshot) {
         profile->threads.items[position_of(snapshot, i)] = (struct profile_thread){
             .number = position_of(snapshot, i),
             .node_count = shelf_count(&thread->tree.nodes),
-            .tid = thread->tid,
+            .tid = LOAD(thread->tid),
             .overhead_ns = clock_to_ns(snapshot->rate, LOAD(thread->overhead_ticks)),
             .counted_calls = LOAD(thread->counted_calls),
         };
@@ -108,18 +110,22 @@ bool snapshot_cover_children(struct profile *profile, uint32_t metric) {
 
 static void copy_tree(const struct snapshot *snapshot, const struct thread *thread) {
     const struct profile_thread *copy = snapshot_thread(snapshot, thread);
-    const int64_t ended = ACQUIRE(thread->ended);
     struct profile_node *nodes = snapshot->profile->nodes.items;
     for (uint32_t i = 0; i < copy->node_count; i++)
-        nodes[copy->root + i] =
-            copy_node(snapshot, tree_node(&thread->tree, i), copy->root, ended ? ended : snapshot->now);
+        nodes[copy->root + i] = copy_node(snapshot, tree_node(&thread->tree, i), copy->root, snapshot->now);
     for (const struct node *node = stack_top(thread); node->depth > 0; node = node->parent)
         if ((LOAD(node->manner) & MANNER_COUNTED) && node->index < copy->node_count)
             nodes[copy->root + node->index].flags |= NODE_OPEN;
 }
 
-static struct node_details copy_details(const struct snapshot *snapshot, const struct node *node,
-                                        uint32_t index) {
+static const struct thread *owner_of(const struct node *node) {
+    while (node->depth > 0)
+        node = node->parent;
+    return node->owner;
+}
+
+static struct node_details copy_details(const struct snapshot *snapshot, const struct thread *thread,
+                                        const struct node *node, uint32_t index) {
     const struct profile_node *copy = &snapshot->profile->nodes.items[index];
     struct node_details details = {index, NONE, UNAVAILABLE, 0};
     /* Its thread may have finished more calls since it was copied. None of those in the copy exceeds the
@@ -134,21 +140,22 @@ static struct node_details copy_details(const struct snapshot *snapshot, const s
         details.shortest_ns = MIN(shortest_ns, limit_ns);
         details.longest_ns = MIN(longest_ns, copy->total_ns);
     }
-    const struct node *enclosing = node->depth == 1 ? ACQUIRE(node->parent->enclosing) : NULL;
-    if (enclosing && enclosing->depth > 0 &&
-        enclosing->index < snapshot->profile->threads.items[0].node_count)
-        details.enclosing = enclosing->index;
+    const struct base *base = openmp_base_of(thread, node);
+    const struct node *enclosing = base ? ACQUIRE(base->node.enclosing) : NULL;
+    if (enclosing && enclosing->depth > 0)
+        details.enclosing = snapshot_node(snapshot, owner_of(enclosing), enclosing);
     return details;
 }
 
 /* Comes after the totals are final. */
 static bool add_details(const struct snapshot *snapshot) {
     for (uint32_t position = 0; position < snapshot->thread_count; position++) {
-        const struct tree *tree = &threads_at(number_at(snapshot, position))->tree;
+        const struct thread *thread = threads_at(number_at(snapshot, position));
         const struct profile_thread *copy = &snapshot->profile->threads.items[position];
         for (uint32_t i = 0; i < copy->node_count; i++)
-            if (!profile_add_details(snapshot->profile,
-                                     copy_details(snapshot, tree_node(tree, i), copy->root + i)))
+            if (!profile_add_details(
+                    snapshot->profile,
+                    copy_details(snapshot, thread, tree_node(&thread->tree, i), copy->root + i)))
                 return false;
     }
     return true;
@@ -194,5 +201,6 @@ bool snapshot_take(struct snapshot *snapshot, struct profile *profile, enum endi
     for (const struct feature *const *feature = features; *feature; feature++)
         if (!add_feature(snapshot, *feature))
             return false;
-    return profile_add_note(profile, "requests for memory that the system refused", pages_failures());
+    return numbering_apply(snapshot) &&
+           profile_add_note(profile, "requests for memory that the system refused", pages_failures());
 }

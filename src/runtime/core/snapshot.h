@@ -14,13 +14,14 @@ struct snapshot {
     int64_t now;
     uint32_t thread_count;
     uint32_t name_count;
-    uint32_t first_thread; /* the number of the thread that is put first: the initial one */
+    uint32_t first_thread; /* the seat that is put first: the initial thread's */
+    uint32_t *numbers;     /* by seat: its thread in the finished profile */
 };
 
 /* Fills an empty profile. False when memory has run out; the profile must be freed either way. */
 bool snapshot_take(struct snapshot *snapshot, struct profile *profile, enum ending ending, uint32_t signal);
 
-/* NULL or NONE if it is not in the snapshot. */
+/* For the features' hooks, which see a thread for each seat. NULL or NONE if it is not in the snapshot. */
 const struct profile_thread *snapshot_thread(const struct snapshot *snapshot, const struct thread *thread);
 uint32_t snapshot_node(const struct snapshot *snapshot, const struct thread *thread, const struct node *node);
 

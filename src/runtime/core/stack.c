@@ -24,12 +24,14 @@ void stack_observe(struct observer *observer) {
     gate_set(GATE_OBSERVED);
 }
 
-static struct node *find_or_add(struct thread *thread, struct node *parent, uint32_t key, uint32_t flags) {
+static struct node *find_or_add(struct thread *thread, struct node *parent, uint32_t key, uint32_t flags,
+                                const void *site) {
     struct node *node = tree_find(&thread->tree, parent, key);
     /* Untimed nodes pass the limit: there is at most one for a name, and they keep call counts exact. */
     if (node || (flags != NODE_UNTIMED && LOAD(node_count) >= max_nodes))
         return node;
     const int64_t before = clock_ticks();
+    openmp_review(thread, site);
     node = tree_add(&thread->tree, parent, key, flags);
     if (node && !(key & KEY_FOLDED))
         node_set_manner(node, openmp_manner(thread, node) | pacer_manner(node), true);
@@ -39,17 +41,17 @@ static struct node *find_or_add(struct thread *thread, struct node *parent, uint
 }
 
 /* NULL if the frame has to be folded. */
-static struct node *ordinary_child(struct thread *thread, uint32_t key) {
+static struct node *ordinary_child(struct thread *thread, uint32_t key, const void *site) {
     if (thread->folding.anchor)
         return NULL;
     if (thread->role == OPENMP_WORKER && thread_open(thread)->depth == 0 &&
-        openmp_is_outdated(thread_open(thread)))
+        openmp_may_have_moved(thread, thread_open(thread)))
         openmp_move_worker(thread);
     struct position *position = thread->position;
     if (position->guess != &no_node && node_key(position->guess) == key)
         return position->guess;
     struct node *node =
-        position->open->depth < max_depth ? find_or_add(thread, position->open, key, 0) : NULL;
+        position->open->depth < max_depth ? find_or_add(thread, position->open, key, 0, site) : NULL;
     if (node)
         position->guess = node;
     return node;
@@ -58,8 +60,7 @@ static struct node *ordinary_child(struct thread *thread, uint32_t key) {
 /* False if the call is only counted. */
 static bool push_ordinary(struct thread *thread, struct node *node, const void *site) {
     totals_reopen(thread, node);
-    if (node->manner & MANNER_LEADING)
-        openmp_note_start(node);
+    frame_tell_workers(thread, node);
     frame_push(thread, node, site);
     if (frame_is_counted(node))
         return false;
@@ -72,9 +73,9 @@ static bool push_ordinary(struct thread *thread, struct node *node, const void *
 /* Gives the time that observers discounted. */
 static int64_t pop_ordinary(struct thread *thread, struct node *node, bool was_timed) {
     const int64_t before = thread->discounted;
-    frame_pop(thread, node);
-    if (node->manner & MANNER_LEADING)
-        openmp_note_stop(node);
+    if (node->manner & MANNER_NESTING)
+        openmp_note_nested_stop(thread, node);
+    frame_pop_in_manner(thread, node);
     for (const struct observer *observer = innermost; was_timed && observer; observer = observer->outer)
         observer->closed(thread, node);
     return thread->discounted - before;
@@ -100,9 +101,9 @@ static struct node *push_folded(struct thread *thread, uint32_t key, const void 
     }
     struct node *node = NULL;
     if (folding->anchor->depth >= max_depth)
-        node = find_or_add(thread, folding->anchor, key | KEY_FOLDED, NODE_FOLDED);
+        node = find_or_add(thread, folding->anchor, key | KEY_FOLDED, NODE_FOLDED, site);
     if (!node)
-        node = find_or_add(thread, thread->root, key | KEY_FOLDED, NODE_UNTIMED);
+        node = find_or_add(thread, thread->root, key | KEY_FOLDED, NODE_UNTIMED, site);
     if (node) {
         totals_reopen(thread, node);
         ADD(node->calls, 1);
@@ -135,7 +136,7 @@ static void pop_folded(struct thread *thread, int64_t now) {
 }
 
 struct node *stack_push(struct thread *thread, uint32_t key, const void *site) {
-    struct node *node = ordinary_child(thread, key);
+    struct node *node = ordinary_child(thread, key, site);
     if (!node)
         return push_folded(thread, key, site, clock_ticks());
     if (push_ordinary(thread, node, site))
@@ -198,7 +199,7 @@ int64_t stack_lift(struct thread *thread, struct carried_frame *frame, int64_t n
 }
 
 int64_t stack_resume(struct thread *thread, const struct carried_frame *frame, int64_t now) {
-    struct node *node = ordinary_child(thread, frame->key);
+    struct node *node = ordinary_child(thread, frame->key, frame->site);
     if (node) {
         const int64_t before = thread->discounted;
         const bool is_timed = push_ordinary(thread, node, frame->site);
@@ -243,6 +244,13 @@ void stack_inherit(struct thread *thread, const struct thread *parent) {
     }
     STORE(thread->inherited, thread->tree.nodes.count - 1);
     VEC_FREE(open);
+}
+
+void stack_abandon(struct thread *thread) {
+    struct carried_frame frame;
+    for (int64_t now = clock_ticks(); thread->folding.anchor || thread_open(thread)->depth > 0;)
+        now = stack_lift(thread, &frame, now);
+    VEC_FREE(thread->folding.frames);
 }
 
 void stack_purge(struct thread *thread) {

@@ -39,6 +39,8 @@ int64_t stack_resume(struct thread *thread, const struct carried_frame *frame, i
 int64_t stack_discount(struct thread *thread, int64_t began);
 /* Opens, in the child of a fork, the frames that the forking thread had open. */
 void stack_inherit(struct thread *thread, const struct thread *parent);
+/* Closes the frames of a thread that ends. Their calls stay unfinished. */
+void stack_abandon(struct thread *thread);
 /* Forgets all calls and times; open frames begin again now. */
 void stack_purge(struct thread *thread);
 

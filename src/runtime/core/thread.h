@@ -1,13 +1,20 @@
-/* The state of each thread, and the list of all threads. */
+/* The state of each thread, and the list of all of them.
+ *
+ * That state is a seat: when its thread ends, the next one to start at the same post takes it over, with all
+ * that it has measured. So memory follows the most threads that were alive at once. */
 #pragma once
 
 #include "base/clock.h"
 #include "base/map.h"
 #include "base/vec.h"
 #include "runtime/core/gate.h"
+#include "runtime/core/posts.h"
 #include "runtime/core/tree.h"
 
 enum openmp_role { OPENMP_NONE, OPENMP_INITIAL, OPENMP_WORKER };
+
+/* What may change from one parallel region to the next, and so has to be asked of the runtime. */
+enum openmp_doubt { DOUBT_NONE, DOUBT_NUMBER, DOUBT_TEAM /* as teams may nest */ };
 
 /* Frames past the depth or node limit. While there are any, the thread stands in no_node. */
 struct folding {
@@ -41,23 +48,30 @@ struct thread {
     uint32_t role;               /* enum openmp_role */
     uint32_t tid;
     struct tree tree;
+    struct openmp_runtime openmp;
     struct node *root;
     struct create_guesses create_guesses;
     struct folding folding;
     struct map regions;        /* to struct region_state */
     struct map bases;          /* see openmp.h */
+    struct map blocks;         /* see thread_block */
     struct sums *sums;         /* see totals.h; NULL until the first read */
     struct ledger_page *pages; /* see ledger.h */
     struct arena storage;      /* for whatever lives as long as the process */
     int64_t overhead_ticks;    /* spent in the library other than on plain starts and stops */
     uint64_t counted_calls;    /* that an estimate stands for */
     int64_t discounted;        /* the sum of all that stack_discount took out */
-    int64_t began;
-    int64_t purged_at;  /* 0 if it never was */
-    int64_t ended;      /* 0 while the thread lives */
+    int64_t began;             /* when its first thread did */
+    int64_t purged_at;         /* 0 if it never was */
+    struct post *home;         /* where its threads start */
+    struct post *post;         /* where its thread is now */
+    struct thread *next_vacant;
     uint32_t inherited; /* nodes 1 to this were open when the process was forked */
-    uint32_t number;    /* in order of first call */
+    uint32_t number;    /* in the list of seats */
+    uint32_t doubt;     /* enum openmp_doubt */
     bool is_initial;
+    bool was_vacated;
+    bool has_led; /* a team, without being a worker */
 };
 
 /* Until its first call a thread points at a constant, empty one, so first use is just another miss. */
@@ -69,14 +83,26 @@ ALWAYS_INLINE struct node *thread_open(const struct thread *thread) {
     return thread->position->open;
 }
 
-/* Makes and lists the calling thread's state. NULL when memory has run out. */
-struct thread *thread_create(void);
+bool thread_caller_is_initial(void);
+/* Gives the calling thread a vacant seat of that post, or else a new one. NULL when memory has run out. */
+struct thread *thread_take_seat(struct post *home);
+/* Call it with no frame open. */
+void thread_vacate(struct thread *thread);
+
+/* True for the thread that made the process's first call. */
+static inline bool thread_is_first(const struct thread *thread) {
+    return thread->number == 0 && !thread->was_vacated;
+}
+
+/* The seat's block for `key`, which is any address of the caller's. It starts zeroed, and stays as the seat's
+ * last thread left it. NULL when memory has run out. */
+void *thread_block(struct thread *thread, const void *key, size_t size);
 
 /* The first gives NULL if there is none. The second then adds one, unless memory has run out. */
 struct region_state *thread_find_region(const struct thread *thread, uint32_t region);
 struct region_state *thread_region(struct thread *thread, uint32_t region);
 
-/* All threads that ever made a call. Safe in a signal handler. */
+/* All seats. Safe in a signal handler. */
 uint32_t threads_count(void);
 struct thread *threads_at(uint32_t number);
 /* In the child of a fork. */

@@ -103,26 +103,37 @@ ALWAYS_INLINE int begin_unless_counted(struct node *node) {
     return 0;
 }
 
-/* A function of its own, since it alone needs a stack frame. */
-static NEVER_INLINE int begin_leading(struct node *node) {
-    openmp_note_start(node);
+/* These two are functions of their own, since they alone need a stack frame. */
+static NEVER_INLINE int begin_leading(const struct thread *thread, struct node *node) {
+    openmp_note_start(thread, node);
+    return begin_unless_counted(node);
+}
+
+static NEVER_INLINE int open_in_doubt(struct thread *thread, struct node *node, uint32_t kind,
+                                      const void *site) {
+    if ((node->manner & MANNER_OUTERMOST) && openmp_may_have_moved(thread, node->parent))
+        return open_like(node, kind, site);
+    frame_push(thread, node, site);
+    frame_tell_workers(thread, node);
     return begin_unless_counted(node);
 }
 
 int timing_open_leading(struct thread *thread, struct node *node, const void *site) {
     frame_push(thread, node, site);
-    openmp_note_start(node);
+    openmp_note_start(thread, node);
     frame_begin(node, clock_cycles());
     return 0;
 }
 
 int timing_open_in_manner(struct thread *thread, struct node *node, uint32_t kind, const void *site) {
     const uint32_t manner = node->manner;
-    if (UNLIKELY((manner & (KEY_PHASE | MANNER_SUMMED)) != kind) ||
-        ((manner & MANNER_OUTERMOST) && UNLIKELY(openmp_is_outdated(node->parent))))
+    if (UNLIKELY((manner & (KEY_PHASE | MANNER_SUMMED | MANNER_NESTING)) != kind))
+        return (manner & (KEY_PHASE | MANNER_SUMMED)) == kind ? open_in_doubt(thread, node, kind, site)
+                                                              : open_like(node, kind, site);
+    if ((manner & MANNER_OUTERMOST) && UNLIKELY(openmp_is_outdated(node->parent)))
         return open_like(node, kind, site);
     frame_push(thread, node, site);
-    return manner & MANNER_LEADING ? begin_leading(node) : begin_unless_counted(node);
+    return manner & MANNER_LEADING ? begin_leading(thread, node) : begin_unless_counted(node);
 }
 
 static NEVER_INLINE int review(struct node *node, int64_t duration, int64_t now) {
@@ -133,20 +144,25 @@ static NEVER_INLINE int review(struct node *node, int64_t duration, int64_t now)
     return thread_leave();
 }
 
-ALWAYS_INLINE void pop_in_manner(struct thread *thread, struct node *node) {
-    frame_pop(thread, node);
-    if (node->manner & MANNER_LEADING)
-        openmp_note_stop(node);
-}
-
-int timing_close_in_manner(struct thread *thread, struct node *node) {
+ALWAYS_INLINE int close_in_manner(struct thread *thread, struct node *node) {
     if (!node_is_running(node)) {
-        pop_in_manner(thread, node);
+        frame_pop_in_manner(thread, node);
         return 0;
     }
     const int64_t now = clock_cycles(), duration = frame_end_paced(node, now);
-    pop_in_manner(thread, node);
+    frame_pop_in_manner(thread, node);
     return UNLIKELY(pacer_is_due(node)) ? review(node, duration, now) : 0;
+}
+
+/* A function of its own, since it alone needs a stack frame. */
+static NEVER_INLINE int close_nesting(struct thread *thread, struct node *node) {
+    openmp_note_nested_stop(thread, node);
+    return close_in_manner(thread, node);
+}
+
+int timing_close_in_manner(struct thread *thread, struct node *node) {
+    return UNLIKELY(node->manner & MANNER_NESTING) ? close_nesting(thread, node)
+                                                   : close_in_manner(thread, node);
 }
 
 /* The clock, before the work of finding the region. While the gate is shut it may not have been chosen yet.

@@ -23,5 +23,5 @@ static inline void totals_reopen(struct thread *thread, struct node *node) {
         totals_withdraw(thread, node);
 }
 
-/* The caller clears MANNER_SUMMED of all nodes, unless the thread is ending. */
+/* The caller clears MANNER_SUMMED of all nodes. */
 void totals_forget(struct thread *thread);

@@ -21,16 +21,6 @@ static void insert(struct tree *tree, struct node *node) {
     tree->children[at & tree->children_mask] = node;
 }
 
-void tree_retire(struct tree *tree) {
-    struct node **children = tree->children;
-    const size_t capacity = tree->children_mask + 1;
-    tree->children_mask = 0;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    tree->children = no_children;
-    if (children != no_children)
-        pages_unmap(children, capacity * sizeof(struct node *));
-}
-
 void tree_drop_index(struct tree *tree) {
     if (tree->children != no_children)
         pages_discard(tree->children, (tree->children_mask + 1) * sizeof(struct node *));

@@ -20,6 +20,7 @@ enum manner_bit {
     MANNER_WATCHED = 16,  /* the pacer reviews it now and then: see frame.h */
     MANNER_COUNTED = 32,  /* it is not timed before call number `next_timed` */
     MANNER_SUMMED = 64,   /* its figures stand in the sums of totals.h */
+    MANNER_NESTING = 128, /* its thread has a doubt about its team: see thread.h */
 };
 
 /* Where a thread stands in its tree. */
@@ -52,7 +53,10 @@ struct node {
     uint64_t calls;
     int64_t shortest;
     int64_t longest;
-    const void *site; /* where the latest start returns to */
+    union {
+        const void *site;           /* where the latest start returns to */
+        const struct thread *owner; /* of a root or a base node */
+    };
     uint32_t index;
     uint16_t depth; /* 0 for what is no region: the root, base nodes and no_node */
     uint8_t flags;  /* of enum node_flag */
@@ -130,5 +134,3 @@ struct node *tree_add(struct tree *tree, struct node *parent, uint32_t key, uint
 /* Gives back the memory that finds children, for a thread that starts no more regions. Only the tree's own
  * thread may call it, but from a signal handler too: a lookup that was interrupted just misses. */
 void tree_drop_index(struct tree *tree);
-/* Frees what only the tree's own thread needs. */
-void tree_retire(struct tree *tree);

@@ -16,7 +16,8 @@ struct request {
     struct text text;
 };
 
-static THREAD_LOCAL struct tau_snapshot_ids *snapshot_ids;
+/* By thread number, what its file has defined so far. Only writer jobs use them. */
+static VEC(struct tau_snapshot_ids) snapshot_ids;
 
 static void run_for(struct thread *thread, writer_job *job, const void *context) {
     const int64_t before = clock_ticks();
@@ -27,7 +28,7 @@ static void run_for(struct thread *thread, writer_job *job, const void *context)
 static void write_dump(const struct snapshot *snapshot, const void *context) {
     const struct request *request = context;
     store_dump(snapshot->profile, request->text,
-               request->thread ? snapshot_thread(snapshot, request->thread)->number : NONE);
+               request->thread ? snapshot->numbers[request->thread->number] : NONE);
 }
 
 static int dump(struct text prefix, bool of_all_threads, const void *site) {
@@ -63,8 +64,9 @@ static void write_tau_snapshot(const struct snapshot *snapshot, const void *cont
     const struct request *request = context;
     /* The ids outlive this job, so they must not come from the writer's reserve. */
     pages_close_reserve();
-    store_tau_snapshot(snapshot->profile, snapshot_thread(snapshot, request->thread)->number, request->text,
-                       snapshot_ids);
+    const uint32_t number = snapshot->numbers[request->thread->number];
+    if (number < snapshot_ids.count || VEC_RESIZE(snapshot_ids, number + 1))
+        store_tau_snapshot(snapshot->profile, number, request->text, &snapshot_ids.items[number]);
 }
 
 int dumps_tau_snapshot(struct text label, const int64_t *number, const void *site) {
@@ -77,13 +79,10 @@ int dumps_tau_snapshot(struct text label, const int64_t *number, const void *sit
     put_bytes(&text, label.start, MIN(label.length, sizeof buffer - sizeof " -9223372036854775808"));
     if (number)
         put_format(&text, " %ld", *number);
-    if (!snapshot_ids)
-        snapshot_ids = arena_alloc(&thread->storage, sizeof *snapshot_ids);
     const uint32_t timer = catalog_define(catalog_intern(text_of("TAU_PROFILE_SNAPSHOT()"))->id,
                                           &(struct region_traits){text_of("TAU_IO"), 0x10, REGION_MASKED});
     timing_start(thread, timer, KEY_TIMER, site);
-    if (snapshot_ids)
-        run_for(thread, write_tau_snapshot, &(struct request){thread, {buffer, text.length}});
+    run_for(thread, write_tau_snapshot, &(struct request){thread, {buffer, text.length}});
     timing_stop(thread, timer, site, 0);
     return thread_leave();
 }
@@ -130,7 +129,7 @@ static void print_events(struct output *output, const struct profile *profile, u
 static void write_events(const struct snapshot *snapshot, const void *by_thread) {
     char buffer[4096];
     struct output output = output_to_descriptor(STDOUT_FILENO, buffer, sizeof buffer);
-    for (uint32_t thread = 0; *(const bool *)by_thread && thread < snapshot->thread_count; thread++)
+    for (uint32_t thread = 0; *(const bool *)by_thread && thread < snapshot->profile->threads.count; thread++)
         print_events(&output, snapshot->profile, thread);
     print_events(&output, snapshot->profile, NONE);
     output_flush(&output);
@@ -145,7 +144,7 @@ int dumps_print_events(bool by_thread) {
 }
 
 static void forget_ids(void) {
-    snapshot_ids = NULL;
+    snapshot_ids.raw = (struct vec){0};
 }
 
 /* A purge acts on one thread, and a report sets the others' times against the initial thread's. */
@@ -154,7 +153,7 @@ static bool note_partial_purge(struct snapshot *snapshot) {
     uint64_t count = 0;
     for (uint32_t i = 0; purged_at != 0 && i < snapshot->thread_count; i++) {
         const struct thread *thread = threads_at(i);
-        count += LOAD(thread->purged_at) == 0 && -LOAD(thread->root->ticks) < purged_at;
+        count += LOAD(thread->purged_at) == 0 && thread->began < purged_at;
     }
     return profile_add_note(snapshot->profile,
                             "threads that keep their figures from before the initial thread's purge, so that "

@@ -93,6 +93,7 @@ class Purges(InterplayCase):
         program = self.c("""
             #include <phase.h>
             #include <pthread.h>
+            #include <stdlib.h>
             static void *work(void *purges) {
                 phase_start("Work");
                 phase_stop("Work");
@@ -107,13 +108,14 @@ class Purges(InterplayCase):
             }
             int main(void) {
                 run(NULL);
-                run("purges");
                 phase_purge();
-                run(NULL);
+                run(getenv("PURGES"));
             }
             """, flags=["-pthread"])
         self.execute(program)
         self.assertEqual(self.noted("purge on every thread"), 1)
+        self.execute(program, env={"PURGES": 1})
+        self.assertEqual(self.noted("purge on every thread"), 0)
 
     def test_an_open_throttled_region_keeps_one_call(self):
         self.execute(self.c("""

@@ -43,12 +43,6 @@ class Threads(Case):
             }""", "pthread_barrier_init(&together, NULL, 8); launch(8); join(8);"))
         self.assertEqual((done.stderr, list(self.profile().calls().values())), ("", [8] * 200))
 
-    def test_thousands_of_short_lived_threads(self):
-        self.execute(self.threaded('phase_start("brief"); phase_event("v", 1); phase_stop("brief");',
-                                   "for (int i = 0; i < 200; i++) { launch(16); join(16); }"))
-        self.assertEqual((len(self.profile().threads), self.profile().calls()), (3200, {"brief": 3200}))
-        self.assertEqual(tree_of(self.phase("report").stdout), {"brief": 3200})
-
     def test_exit_while_workers_still_run(self):
         program = self.threaded("""
             phase_start("first"); phase_stop("first");

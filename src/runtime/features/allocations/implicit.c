@@ -76,7 +76,7 @@ static void drop_fresh_block(const void *address) {
 void implicit_begin_assignment(const struct allocation_call *call) {
     struct thread *thread = assigning ? NULL : thread_enter();
     if (thread) {
-        assigning = arena_alloc(&thread->storage, sizeof *assigning);
+        assigning = thread_block(thread, &has_blocks, sizeof *assigning);
         thread_leave();
     }
     if (!assigning)
@@ -147,6 +147,8 @@ static bool note_missing_wrappers(struct snapshot *snapshot) {
 }
 
 static void forget_thread(struct thread *thread) {
+    if (assigning)
+        assigning->depth = assigning->fresh_count = 0;
     assigning = NULL;
 }
 

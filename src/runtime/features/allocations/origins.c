@@ -56,7 +56,7 @@ static NEVER_INLINE struct origin *find_slowly(struct thread *thread, enum block
         ledger_record(&ledger, thread, line_key + node->index,
                       &(struct origin){node, thread, spelling->id, line, kind, generation});
     if (!guesses)
-        guesses = arena_alloc(&thread->storage, sizeof *guesses << GUESS_BITS);
+        guesses = thread_block(thread, &ledger, sizeof *guesses << GUESS_BITS);
     if (guesses && origin)
         guesses[slot] = (struct guess){node, map_key(kind, line), spelling, origin};
     return origin;
@@ -191,9 +191,14 @@ static void forget_origins(void) {
     STEADY_CLEAR(peak);
 }
 
+static void forget_guesses(struct thread *thread) {
+    guesses = NULL;
+}
+
 const struct feature allocation_origins_feature = {
     .start = read_setting,
     .after_fork = forget_origins,
+    .thread_end = forget_guesses,
     .snapshot = add_allocations,
     .losses = {&pathless_calls},
 };

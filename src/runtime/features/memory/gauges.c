@@ -86,7 +86,7 @@ static void read_setting(void) {
 }
 
 static void gauge_at_start(struct thread *thread) {
-    if (gauges_first_footprint && thread->number == 0)
+    if (gauges_first_footprint && thread_is_first(thread))
         read_footprint(thread, 0);
 }
 

@@ -30,9 +30,9 @@ static struct loss skipped = {
     "of the run time (PHASE_MEMORY_PERCENT)"};
 
 static const struct node *watched_node(const struct thread *thread) {
-    const struct node *node = ACQUIRE(thread->ended) ? NULL : stack_top(thread);
+    const struct node *node = stack_top(thread);
     (void)shelf_count(&thread->tree.nodes); /* acquires the node, which its thread may just have added */
-    return node ? node : thread->root;
+    return node;
 }
 
 static void sample(enum tracking kind) {
@@ -108,7 +108,7 @@ static void read_interval(void) {
 
 /* For the setting, and for the child of a fork. */
 static void watch_first_thread(struct thread *thread) {
-    for (uint32_t kind = 0; thread->number == 0 && kind < TRACKING_KINDS; kind++)
+    for (uint32_t kind = 0; thread_is_first(thread) && kind < TRACKING_KINDS; kind++)
         if (LOAD(is_wanted[kind]))
             begin(thread, kind);
 }

@@ -4,7 +4,6 @@
 #include "base/message.h"
 #include "base/output.h"
 #include "runtime/core/ledger.h"
-#include "runtime/core/openmp.h"
 #include "runtime/core/settings.h"
 #include "runtime/core/stack.h"
 #include "runtime/features/metrics/meter.h"
@@ -99,22 +98,26 @@ static void close_frame(struct thread *thread, struct node *node) {
 static void start_thread(struct thread *thread) {
     static bool was_named[MAX_METRICS];
     own =
-        chosen_count > 0 ? arena_alloc(&thread->storage, sizeof *own + chosen_count * sizeof *own->of) : NULL;
+        chosen_count > 0 ? thread_block(thread, chosen, sizeof *own + chosen_count * sizeof *own->of) : NULL;
     if (!own)
         return;
-    own->thread = thread;
     for (uint32_t i = 0; i < chosen_count; i++) {
         struct channel *channel = &own->of[i];
-        *channel = (struct channel){{chosen[i], thread->tid}, .latest = 1};
+        channel->probe = (struct probe){chosen[i], thread->tid};
+        STORE(channel->latest, 1);
         const char *cause = chosen[i]->open ? chosen[i]->open(&channel->probe) : NULL;
         channel->is_open = !cause;
         if (cause && !__atomic_exchange_n(&was_named[i], true, __ATOMIC_RELAXED))
             message("TAU_METRICS: %s is not counted on some threads: %s", chosen[i]->metric->name, cause);
     }
-    shared_lock();
-    own->next = all_channels;
-    PUBLISH(all_channels, own);
-    shared_unlock();
+    __atomic_store_n(&own->has_ended, false, __ATOMIC_SEQ_CST);
+    if (!own->thread) {
+        own->thread = thread;
+        shared_lock();
+        own->next = all_channels;
+        PUBLISH(all_channels, own);
+        shared_unlock();
+    }
     open_frame(thread, thread->root);
 }
 
@@ -132,6 +135,7 @@ static void end_thread(struct thread *thread) {
     while (__atomic_load_n(&snapshots_reading, __ATOMIC_SEQ_CST) > 0)
         sched_yield();
     close_probes(own);
+    own = NULL;
 }
 
 /* The probes that the child inherited go on measuring the parent's threads. */
@@ -192,7 +196,8 @@ static bool has_counts_and_openmp_threads(void) {
     bool has_counts = false;
     for (uint32_t i = 0; i < chosen_count; i++)
         has_counts |= chosen[i]->metric->over_threads == COMBINE_SUM;
-    return has_counts && omp_in_parallel && proc_stat_field("/proc/self/stat", STAT_THREADS, NULL) > 1;
+    return has_counts && openmp_runtime_exists() &&
+           proc_stat_field("/proc/self/stat", STAT_THREADS, NULL) > 1;
 }
 
 static bool add_metrics(struct snapshot *snapshot) {

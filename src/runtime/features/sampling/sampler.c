@@ -58,18 +58,13 @@ static uintptr_t program_counter(const ucontext_t *context) {
 }
 
 /* A thread with no frame of its own works for what the leading thread has open. */
-static const struct node *enclosing_node(const struct thread *leader) {
-    const struct node *node =
-        leader->role == OPENMP_INITIAL ? ACQUIRE(openmp_enclosing.node) : stack_top(leader);
-    return node ? node : leader->root;
-}
-
 static void take_sample(uintptr_t address, uint64_t cpu_ns) {
     const struct thread *own = this_thread, *leader = ACQUIRE(progress.leader);
-    const bool has_own_frames = own->root && (own->role != OPENMP_WORKER || stack_top(own)->depth > 0);
+    const bool has_own_frames = own->root && (own->home->level == 0 || stack_top(own)->depth > 0);
     if ((has_own_frames || leader) &&
-        samples_add(has_own_frames ? own : leader, has_own_frames ? stack_top(own) : enclosing_node(leader),
-                    modules_locate(address), cpu_ns))
+        samples_add(has_own_frames ? own : leader,
+                    has_own_frames ? stack_top(own) : openmp_enclosing_of(leader), modules_locate(address),
+                    cpu_ns))
         SHARED_ADD(progress.sampled_ns, cpu_ns);
 }
 

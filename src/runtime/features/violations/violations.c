@@ -2,7 +2,7 @@
 #include "base/lock.h"
 #include "base/message.h"
 #include "runtime/core/feature.h"
-#include "runtime/core/snapshot.h"
+#include "runtime/core/ledger.h"
 #include "runtime/core/stack.h"
 #include "runtime/features/violations/typos.h"
 #include "runtime/process/lifecycle.h"
@@ -107,6 +107,33 @@ static void sum_up(const struct profile *profile) {
         message("run 'phase check' for source lines");
 }
 
+/* A node that was open when its thread ended. */
+struct abandoned {
+    const struct node *node;
+    uint64_t frames;
+};
+
+static struct ledger abandoned_nodes = {sizeof(struct abandoned), UINT64_MAX};
+REGISTER(ledger, abandoned_nodes);
+
+static void note_abandoned(struct thread *thread, const struct node *node) {
+    struct abandoned *abandoned =
+        ledger_record(&abandoned_nodes, thread, node->index, &(struct abandoned){node});
+    if (abandoned && !(node->flags & NODE_AUTOMATIC) && node->index > thread->inherited)
+        ADD(abandoned->frames, 1);
+}
+
+/* The outermost comes first, as at the end of the process. */
+static void note_open_frames(struct thread *thread) {
+    SCOPED_VEC VEC(const struct node *) open = {0};
+    for (const struct node *node = stack_ordinary_top(thread); node->depth > 0; node = node->parent)
+        VEC_PUSH(open, node);
+    for (size_t i = open.count; i-- > 0;)
+        note_abandoned(thread, open.items[i]);
+    for (size_t i = 0; i < thread->folding.frames.count; i++)
+        note_abandoned(thread, thread->folding.frames.items[i]);
+}
+
 /* The frames that the end of their thread or of the process found open: one violation for each name. */
 struct never_stopped {
     struct map by_name;
@@ -115,9 +142,8 @@ struct never_stopped {
 };
 
 static bool add_open_frame(struct snapshot *snapshot, struct never_stopped *never_stopped,
-                           const struct thread *thread, const struct node *node) {
+                           const struct thread *thread, const struct node *node, uint64_t frames) {
     struct profile *profile = snapshot->profile;
-    const uint64_t frames = node_is_folded(node) ? LOAD(node->open_frames) : 1;
     const uint64_t known = map_get(&never_stopped->by_name, node_region(node));
     if (known) {
         struct violation *violation = &profile->violations.items[known - 1];
@@ -142,7 +168,7 @@ static bool add_open_frame(struct snapshot *snapshot, struct never_stopped *neve
 static bool add_open_frames(struct snapshot *snapshot, struct never_stopped *never_stopped,
                             const struct thread *thread) {
     const struct profile *profile = snapshot->profile;
-    if ((profile->process.ending != ENDING_EXIT || lifecycle_finished_early()) && !ACQUIRE(thread->ended))
+    if (profile->process.ending != ENDING_EXIT || lifecycle_finished_early())
         return true;
     const struct profile_thread *copy = snapshot_thread(snapshot, thread);
     const uint32_t inherited = LOAD(thread->inherited);
@@ -161,7 +187,8 @@ static bool add_open_frames(struct snapshot *snapshot, struct never_stopped *nev
         else if (excused > 1)
             fits = map_put(&moved, start, excused - 1);
         else
-            fits = add_open_frame(snapshot, never_stopped, thread, node);
+            fits = add_open_frame(snapshot, never_stopped, thread, node,
+                                  node_is_folded(node) ? LOAD(node->open_frames) : 1);
     }
     map_free(&moved);
     return fits;
@@ -185,6 +212,12 @@ static bool add_violations(struct snapshot *snapshot) {
     struct never_stopped never_stopped = {0};
     for (uint32_t i = 0; fits && i < snapshot->thread_count; i++)
         fits = add_open_frames(snapshot, &never_stopped, threads_at(i));
+    for (struct ledger_cursor at = {&abandoned_nodes, snapshot}; fits && ledger_next(&at);) {
+        const struct abandoned *abandoned = at.record;
+        const uint64_t frames = LOAD(abandoned->frames);
+        snapshot->profile->nodes.items[at.node].flags |= NODE_OPEN;
+        fits = frames == 0 || add_open_frame(snapshot, &never_stopped, at.thread, abandoned->node, frames);
+    }
     map_free(&never_stopped.by_name);
     const uint64_t missing = LOAD(unstored) + never_stopped.unstored;
     if (snapshot->profile->process.ending == ENDING_EXIT)
@@ -201,6 +234,7 @@ static void forget_violations(void) {
 
 const struct feature violations_feature = {
     .after_fork = forget_violations,
+    .thread_end = note_open_frames,
     .violation = record,
     .snapshot = add_violations,
     .last_written = sum_up,

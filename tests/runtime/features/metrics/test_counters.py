@@ -73,7 +73,7 @@ class Faults(CounterCase):  # ctest: plain
         for metric in self.each_metric(program):
             self.assert_pages(self.totals(metric)["Main"], 0)
             self.assert_pages(self.totals(metric, 1)["Ended"], PAGES)
-            self.assert_pages(self.totals(metric, 2)["Running"], 2 * PAGES)
+            self.assert_pages(self.totals(metric, 1)["Running"], 2 * PAGES)
 
     def test_a_purge_starts_again(self):
         program = f"""int main(void) {{

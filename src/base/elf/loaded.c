@@ -1,0 +1,78 @@
+#include "base/elf/loaded.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+struct exports {
+    const ElfW(Sym) * symbols;
+    const char *names;
+    const uint32_t *gnu_hash;
+    const uint32_t *hash;
+};
+
+/* The dynamic linker has relocated these addresses, unless the section is read-only. */
+static const void *table_at(const struct dl_phdr_info *file, const ElfW(Dyn) * entry) {
+    const uintptr_t address = entry->d_un.d_ptr;
+    return (const void *)(address < file->dlpi_addr ? address + file->dlpi_addr : address);
+}
+
+static struct exports exports_of(const struct dl_phdr_info *file) {
+    const ElfW(Dyn) *entry = NULL;
+    for (size_t i = 0; i < file->dlpi_phnum; i++)
+        if (file->dlpi_phdr[i].p_type == PT_DYNAMIC)
+            entry = (const ElfW(Dyn) *)(file->dlpi_addr + file->dlpi_phdr[i].p_vaddr);
+    struct exports exports = {0};
+    for (; entry && entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_SYMTAB)
+            exports.symbols = table_at(file, entry);
+        else if (entry->d_tag == DT_STRTAB)
+            exports.names = table_at(file, entry);
+        else if (entry->d_tag == DT_GNU_HASH)
+            exports.gnu_hash = table_at(file, entry);
+        else if (entry->d_tag == DT_HASH)
+            exports.hash = table_at(file, entry);
+    }
+    return exports;
+}
+
+static bool defines(const struct exports *exports, uint32_t index, const char *name) {
+    const ElfW(Sym) *symbol = &exports->symbols[index];
+    return symbol->st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
+           strcmp(exports->names + symbol->st_name, name) == 0;
+}
+
+/* These two give the symbol's index, or 0. */
+static uint32_t find_by_gnu_hash(const struct exports *exports, const char *name) {
+    const uint32_t bucket_count = exports->gnu_hash[0], first_hashed = exports->gnu_hash[1];
+    const ElfW(Addr) *filter = (const ElfW(Addr) *)(exports->gnu_hash + 4);
+    const uint32_t *buckets = (const uint32_t *)(filter + exports->gnu_hash[2]);
+    const uint32_t *chains = buckets + bucket_count;
+    uint32_t hash = 5381;
+    for (const char *letter = name; *letter; letter++)
+        hash = hash * 33 + (uint8_t)*letter;
+    for (uint32_t index = bucket_count > 0 ? buckets[hash % bucket_count] : 0; index != 0; index++) {
+        if (defines(exports, index, name))
+            return index;
+        if (chains[index - first_hashed] & 1) /* the last of its bucket */
+            break;
+    }
+    return 0;
+}
+
+/* Only old files lack the GNU table. Theirs tells how many symbols there are. */
+static uint32_t find_among_all(const struct exports *exports, const char *name) {
+    for (uint32_t index = 1; exports->hash && index < exports->hash[1]; index++)
+        if (defines(exports, index, name))
+            return index;
+    return 0;
+}
+
+elf_function elf_loaded_function(const struct dl_phdr_info *file, const char *name) {
+    const struct exports exports = exports_of(file);
+    if (!exports.symbols || !exports.names)
+        return NULL;
+    const uint32_t index =
+        exports.gnu_hash ? find_by_gnu_hash(&exports, name) : find_among_all(&exports, name);
+    return index == 0 ? NULL : (elf_function)(file->dlpi_addr + exports.symbols[index].st_value);
+}

@@ -1,0 +1,10 @@
+/* Looks a function up in a file that is loaded. Unlike dlsym this needs no handle, and does not wait for a
+ * dlopen that is running the constructors of a library. */
+#pragma once
+
+#include <link.h>
+
+typedef void (*elf_function)(void);
+
+/* Call it from the callback of dl_iterate_phdr. NULL unless the file itself defines and exports `name`. */
+elf_function elf_loaded_function(const struct dl_phdr_info *file, const char *name);

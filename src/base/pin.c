@@ -1,0 +1,33 @@
+#include "base/pin.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stddef.h>
+
+/* Before glibc 2.34 this is in libdl, and a process without that unloads nothing. */
+#pragma weak dlopen
+
+struct search {
+    uintptr_t address;
+    const char *path;
+};
+
+static int match_file(struct dl_phdr_info *file, size_t size, void *context) {
+    struct search *search = context;
+    for (size_t i = 0; i < file->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &file->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            search->address - (file->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+            search->path = file->dlpi_name;
+    }
+    return search->path != NULL;
+}
+
+bool pin_file_at(uintptr_t address) {
+    struct search search = {address};
+    dl_iterate_phdr(match_file, &search);
+    if (!search.path)
+        return false;
+    const bool is_program = search.path[0] == '\0';
+    return is_program || !dlopen || dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != NULL;
+}
