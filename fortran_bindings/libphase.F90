@@ -15,6 +15,17 @@
 ! first call only.
 #define BOUND_TO(label) bind(c, name=label)
 #endif
+#if defined(__GFORTRAN__) && !defined(PHASE_EXTERNAL_NAMES)
+! gfortran cannot make a C descriptor of a CLASS variable, so a block is passed
+! by its address.
+#define BLOCK_BOUND_TO(label) bind(c, name=label//'_at')
+#define ANY_RANK *
+#define OF_ANY_RANK !GCC$ ATTRIBUTES NO_ARG_CHECK :: array
+#else
+#define BLOCK_BOUND_TO(label) BOUND_TO(label)
+#define ANY_RANK ..
+#define OF_ANY_RANK
+#endif
 module libphase
   use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int32_t, c_int64_t
   implicit none
@@ -261,37 +272,41 @@ module libphase
   ! These two take an array or a scalar of any type, whose address stands for the block.
   ! It follows the site, since without BIND(C) a CHARACTER array adds a hidden length too.
   interface phase_alloc
-    subroutine phase_f_alloc_i4_i4(site, line, array, bytes) BOUND_TO('phase_bind_alloc_i4_i4')
+    subroutine phase_f_alloc_i4_i4(site, line, array, bytes) BLOCK_BOUND_TO('phase_bind_alloc_i4_i4')
       import :: c_char, c_int32_t
       implicit none
-      type(*), intent(in) :: array(..)
+      type(*), intent(in) :: array(ANY_RANK)
+      OF_ANY_RANK
       integer(c_int32_t), intent(in) :: bytes
       character(kind=c_char, len=*), intent(in) :: site
       integer(c_int32_t), intent(in) :: line
     end subroutine phase_f_alloc_i4_i4
 
-    subroutine phase_f_alloc_i4_i8(site, line, array, bytes) BOUND_TO('phase_bind_alloc_i4_i8')
+    subroutine phase_f_alloc_i4_i8(site, line, array, bytes) BLOCK_BOUND_TO('phase_bind_alloc_i4_i8')
       import :: c_char, c_int32_t, c_int64_t
       implicit none
-      type(*), intent(in) :: array(..)
+      type(*), intent(in) :: array(ANY_RANK)
+      OF_ANY_RANK
       integer(c_int32_t), intent(in) :: bytes
       character(kind=c_char, len=*), intent(in) :: site
       integer(c_int64_t), intent(in) :: line
     end subroutine phase_f_alloc_i4_i8
 
-    subroutine phase_f_alloc_i8_i4(site, line, array, bytes) BOUND_TO('phase_bind_alloc_i8_i4')
+    subroutine phase_f_alloc_i8_i4(site, line, array, bytes) BLOCK_BOUND_TO('phase_bind_alloc_i8_i4')
       import :: c_char, c_int32_t, c_int64_t
       implicit none
-      type(*), intent(in) :: array(..)
+      type(*), intent(in) :: array(ANY_RANK)
+      OF_ANY_RANK
       integer(c_int64_t), intent(in) :: bytes
       character(kind=c_char, len=*), intent(in) :: site
       integer(c_int32_t), intent(in) :: line
     end subroutine phase_f_alloc_i8_i4
 
-    subroutine phase_f_alloc_i8_i8(site, line, array, bytes) BOUND_TO('phase_bind_alloc_i8_i8')
+    subroutine phase_f_alloc_i8_i8(site, line, array, bytes) BLOCK_BOUND_TO('phase_bind_alloc_i8_i8')
       import :: c_char, c_int64_t
       implicit none
-      type(*), intent(in) :: array(..)
+      type(*), intent(in) :: array(ANY_RANK)
+      OF_ANY_RANK
       integer(c_int64_t), intent(in) :: bytes
       character(kind=c_char, len=*), intent(in) :: site
       integer(c_int64_t), intent(in) :: line
@@ -299,18 +314,20 @@ module libphase
   end interface phase_alloc
 
   interface phase_dealloc
-    subroutine phase_f_dealloc_i4(site, line, array) BOUND_TO('phase_bind_dealloc_i4')
+    subroutine phase_f_dealloc_i4(site, line, array) BLOCK_BOUND_TO('phase_bind_dealloc_i4')
       import :: c_char, c_int32_t
       implicit none
-      type(*), intent(in) :: array(..)
+      type(*), intent(in) :: array(ANY_RANK)
+      OF_ANY_RANK
       character(kind=c_char, len=*), intent(in) :: site
       integer(c_int32_t), intent(in) :: line
     end subroutine phase_f_dealloc_i4
 
-    subroutine phase_f_dealloc_i8(site, line, array) BOUND_TO('phase_bind_dealloc_i8')
+    subroutine phase_f_dealloc_i8(site, line, array) BLOCK_BOUND_TO('phase_bind_dealloc_i8')
       import :: c_char, c_int64_t
       implicit none
-      type(*), intent(in) :: array(..)
+      type(*), intent(in) :: array(ANY_RANK)
+      OF_ANY_RANK
       character(kind=c_char, len=*), intent(in) :: site
       integer(c_int64_t), intent(in) :: line
     end subroutine phase_f_dealloc_i8

@@ -84,20 +84,26 @@ static int sample_here(struct text label, const void *site) {
 MODULE_STRING_ENTRY(memory_here, (const void *label, uint32_t label_length),
                     sample_here(label ? TEXT(label) : text_of(""), CALL_SITE))
 
-/* Without BIND(C), `array` is the compiler's own kind of descriptor, which begins with the address too. */
-#define ALLOCATION_ENTRIES(kind, integer)                                                              \
-    MODULE_STRING_ENTRY(alloc_i4_##kind,                                                               \
-                        (const void *site, const integer *line, const struct descriptor *array,        \
-                         const int32_t *bytes, uint32_t site_length),                                  \
-                        allocations_add_narrow(CALL(array->address, TEXT(site), *line), *bytes))       \
-    MODULE_STRING_ENTRY(alloc_i8_##kind,                                                               \
-                        (const void *site, const integer *line, const struct descriptor *array,        \
-                         const int64_t *bytes, uint32_t site_length),                                  \
-                        allocations_add(CALL(array->address, TEXT(site), *line), *bytes))              \
-    MODULE_STRING_ENTRY(                                                                               \
-        dealloc_##kind,                                                                                \
-        (const void *site, const integer *line, const struct descriptor *array, uint32_t site_length), \
-        allocations_remove(CALL(array->address, TEXT(site), *line)))
+#define ADDRESS_ENTRY(name, parameters, result) \
+    BOUND_ENTRY(phase_bind_##name##_at, BY_DESCRIPTOR, parameters, result)
 
-ALLOCATION_ENTRIES(i4, int32_t)
-ALLOCATION_ENTRIES(i8, int64_t)
+/* `address` is that of the block, in terms of the parameter `array`. */
+#define ALLOCATION_ENTRIES(ENTRY, address, kind, integer)                                                   \
+    ENTRY(alloc_i4_##kind,                                                                                  \
+          (const void *site, const integer *line, const void *array, const int32_t *bytes,                  \
+           uint32_t site_length),                                                                           \
+          allocations_add_narrow(CALL(address, TEXT(site), *line), *bytes))                                 \
+    ENTRY(alloc_i8_##kind,                                                                                  \
+          (const void *site, const integer *line, const void *array, const int64_t *bytes,                  \
+           uint32_t site_length),                                                                           \
+          allocations_add(CALL(address, TEXT(site), *line), *bytes))                                        \
+    ENTRY(dealloc_##kind, (const void *site, const integer *line, const void *array, uint32_t site_length), \
+          allocations_remove(CALL(address, TEXT(site), *line)))
+
+/* Without BIND(C), `array` is the compiler's own kind of descriptor, which begins with the address too. */
+#define DESCRIBED ((const struct descriptor *)array)->address
+
+ALLOCATION_ENTRIES(MODULE_STRING_ENTRY, DESCRIBED, i4, int32_t)
+ALLOCATION_ENTRIES(MODULE_STRING_ENTRY, DESCRIBED, i8, int64_t)
+ALLOCATION_ENTRIES(ADDRESS_ENTRY, array, i4, int32_t)
+ALLOCATION_ENTRIES(ADDRESS_ENTRY, array, i8, int64_t)

@@ -28,6 +28,7 @@ void call_graph_build(struct call_graph *graph, const struct run *run, const str
         if (!node_ran(node) || caller == NONE)
             continue;
         struct call_edge *edge = edge_for(graph, &index_of, caller, flat->row_of.items[node->name]);
+        edge->flags |= node->flags;
         edge->calls += node->calls;
         edge->recursive_calls += flat_nesting(flat, i) == NESTED ? node->calls : 0;
         amounts_add(&edge->time, &node->time, flat_nesting(flat, i));

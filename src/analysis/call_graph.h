@@ -9,6 +9,7 @@ struct call_edge {
     uint32_t callee;
     uint32_t next_into; /* the next edge with the same callee, or NONE */
     uint32_t next_from; /* and with the same caller */
+    uint32_t flags;     /* of the callee's nodes */
     uint64_t calls;
     uint64_t recursive_calls; /* those that began while the callee was open; they add nothing to totals */
     struct amounts time;

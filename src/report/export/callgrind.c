@@ -196,6 +196,11 @@ static void put_header(const struct writer *writer, const struct run *run) {
     const struct text command = run_metadata(run, "Command Line");
     put_string(output, "# callgrind format\nversion: 1\ncreator: libphase " PHASE_VERSION "\ncmd: ");
     put_spelled(output, command.length > 0 ? command : text_of("unknown"), as_it_is, SIZE_MAX);
+    for (size_t i = 0; i < run->notes.count; i++) {
+        put_string(output, "\ndesc: Note: ");
+        put_spelled(output, run_text(run, run->notes.items[i].text), as_it_is, SIZE_MAX);
+        put_format(output, " (%lu)", run->notes.items[i].count);
+    }
     put_string(output, "\npositions: line\nevent: Time : Time (ns)\n");
     put_string(output, writer->sampled.count > 0 ? "event: Sampled : Sampled CPU time (ns)\n" : "");
     put_string(output, writer->sampled.count > 0 ? "events: Time Sampled" : "events: Time");

@@ -14,7 +14,8 @@ static const struct {
     {NODE_UNTIMED, "untimed", "includes calls past the node limit, whose time stayed with their callers."},
     {NODE_THROTTLED, "throttled", "later calls were counted, but their time stayed with their callers."},
     {NODE_ESTIMATED, "estimated",
-     "calls are exact, but only some of these tiny ones were timed. PHASE_ESTIMATE=0 times all."},
+     "calls are exact, but only some of these tiny ones were timed, so a rare long one may stay with its "
+     "caller. PHASE_ESTIMATE=0 times all."},
     {NODE_POOLED, "pooled", "TAU's files cannot tell its children from those of its calls in other places."},
 };
 

@@ -44,12 +44,17 @@ ALWAYS_INLINE void frame_pop_in_manner(struct thread *thread, struct node *node)
         openmp_note_stop(node);
 }
 
+struct snapshot;
+
 /* The pacer decides which calls are only counted. A start hook sets it. */
 extern INTERNAL struct pacer {
     /* Called between thread_enter and thread_leave, after a timed call has ended: for each such call of a
      * node with MANNER_COUNTED, and else once in PACER_INTERVAL calls. It may set that bit and `next_timed`.
      */
     void (*review)(struct thread *thread, struct node *node, int64_t duration, int64_t now);
+    /* Called when a snapshot has copied the nodes, to fit estimated times to measured ones. False when memory
+     * has run out. */
+    bool (*reconcile)(struct snapshot *snapshot);
     uint64_t reviewed_call; /* the number of a call that gets a review */
     bool watches_automatic;
     bool watches_all;

@@ -1,8 +1,8 @@
 #include "runtime/core/snapshot.h"
 
 #include "base/pages.h"
-#include "profile/estimates.h"
 #include "runtime/core/feature.h"
+#include "runtime/core/frame.h"
 #include "runtime/core/numbering.h"
 #include "runtime/core/openmp.h"
 #include "runtime/core/stack.h"
@@ -195,8 +195,8 @@ bool snapshot_take(struct snapshot *snapshot, struct profile *profile, enum endi
         return false;
     for (uint32_t i = 0; i < snapshot->thread_count; i++)
         copy_tree(snapshot, threads_at(i));
-    if (!estimates_fit(profile) || !snapshot_cover_children(profile, WALL_TIME) || !add_details(snapshot) ||
-        !note_folding(profile))
+    if (!pacer.reconcile(snapshot) || !snapshot_cover_children(profile, WALL_TIME) ||
+        !add_details(snapshot) || !note_folding(profile))
         return false;
     for (const struct feature *const *feature = features; *feature; feature++)
         if (!add_feature(snapshot, *feature))

@@ -3,7 +3,10 @@
  * cannot fall in step with a loop. */
 #pragma once
 
+#include "runtime/core/snapshot.h"
 #include "runtime/core/thread.h"
 
 /* As the review of frame.h's pacer. */
 void estimates_review(struct thread *thread, struct node *node, int64_t duration, int64_t now);
+/* For `pacer.reconcile`. */
+bool estimates_reconcile(struct snapshot *snapshot);

@@ -19,6 +19,7 @@ static void review(struct thread *thread, struct node *node, int64_t duration, i
 
 static void read_settings(void) {
     pacer.review = review;
+    pacer.reconcile = estimates_reconcile;
     pacer.watches_automatic = setting_flag("PHASE_ESTIMATE", true);
     pacer.watches_all = throttle_start(&pacer.reviewed_call);
 }

@@ -34,7 +34,11 @@ class Leaks(MemoryCase):
               type(point), allocatable :: grid(:, :)
               integer, pointer :: counter
               character(len=300), allocatable :: names(:)
-              allocate (grid(10, 10), counter, names(2))
+              class(point), allocatable :: shapes(:), shape
+              allocate (grid(10, 10), counter, names(2), shapes(4), shape)
+              call phase_alloc('kinds.f90, variable=shapes', 9, shapes, 32)
+              call phase_alloc('kinds.f90, variable=shape', 9, shape, 8)
+              call phase_dealloc('kinds.f90, variable=shapes', 13, shapes(1)%x)
               call phase_alloc('kinds.f90, variable=grid', 9, grid, 800)
               call phase_alloc('kinds.f90, variable=counter', 9, counter, 6_8 * 2_8**30)
               call phase_alloc('kinds.f90, variable=names', 9, names, 600)
@@ -43,7 +47,7 @@ class Leaks(MemoryCase):
             """))
         self.assertEqual(done.stderr, "")
         self.assertEqual({record.site.partition("=")[2]: record.live_bytes for record in self.records("allocation")},
-                         {"grid": 0, "counter": 6 * GIB, "names": 600})
+                         {"grid": 0, "counter": 6 * GIB, "names": 600, "shapes": 0, "shape": 8})
 
     def test_other_threads_free_while_the_profile_is_saved(self):
         done = self.execute(self.c_program("""

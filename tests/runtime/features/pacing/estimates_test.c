@@ -57,7 +57,7 @@ TEST(every_call_is_counted_and_few_are_timed) {
     check_near(tiny->total_ns, (uint64_t)CALLS * QUICK_NS, (uint64_t)LONGEST_GAP * QUICK_NS);
     CHECK_EQUAL(loop->flags, NODE_AUTOMATIC);
     CHECK_EQUAL(loop->total_ns, CALLS * (QUICK_NS + BETWEEN_NS));
-    check_near(profile->threads.items[0].counted_calls, CALLS * 96 / 100, CALLS / 100);
+    check_near(profile->threads.items[0].counted_calls, CALLS * 88 / 100, CALLS / 100);
     CHECK_EQUAL(note_count(profile, "estimated"), 1);
 }
 
@@ -166,6 +166,64 @@ TEST(slow_calls_that_recur_are_not_lost) {
         truth += (uint64_t)ns;
     }
     check_near(now_at("loop/tiny")->total_ns, truth, truth / 20);
+}
+
+/* One call in `period` takes `slow_ns`, or the caller does. Gives the routine's true time. */
+static uint64_t call_with_delays(size_t delays, size_t period, int64_t slow_ns, bool in_caller) {
+    for (size_t i = 0; i < delays; i++) {
+        call_often(period - 1, QUICK_NS);
+        pass_ns(in_caller ? slow_ns : 0);
+        call_tiny(in_caller ? QUICK_NS : slow_ns);
+    }
+    return delays * ((period - 1) * QUICK_NS + (uint64_t)(in_caller ? QUICK_NS : slow_ns));
+}
+
+TEST(slow_calls_too_rare_to_be_met_by_chance_are_not_lost) {
+    static const struct {
+        size_t period;
+        int64_t slow_ns;
+    } kinds[] = {{1000, 3 * MS}, {1000, 200000}, {20000, 50 * MS}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        phase_purge();
+        call_often(CALLS, QUICK_NS);
+        const uint64_t truth =
+            (uint64_t)CALLS * QUICK_NS + call_with_delays(200, kinds[i].period, kinds[i].slow_ns, false);
+        check_near(now_at("tiny")->total_ns, truth, truth / 10);
+    }
+}
+
+TEST(the_callers_own_work_between_bursts_is_not_the_routines_and_costs_few_timed_calls) {
+    enter("loop");
+    const uint64_t truth = call_with_delays(4000, 1000, 300000, true);
+    check_near(now_at("loop/tiny")->total_ns, truth, truth / 100);
+    CHECK(profile_now()->threads.items[0].counted_calls > 4000 * 1000 * 95 / 100);
+}
+
+TEST(time_slices_of_other_processes_do_not_end_the_estimate) {
+    enum { SLICES = 500, CALLS_PER_SLICE = 20000 };
+    for (size_t i = 0; i < SLICES; i++)
+        call_with_delays(1, CALLS_PER_SLICE, MS, i % 3 == 0);
+    CHECK(profile_now()->threads.items[0].counted_calls > SLICES * CALLS_PER_SLICE / 10 * 9);
+}
+
+TEST(a_few_long_calls_at_the_end_of_a_short_run_are_seen) {
+    enter("loop");
+    call_often(12000, QUICK_NS);
+    call_often(20, MS);
+    check_near(now_at("loop/tiny")->total_ns, 12000 * QUICK_NS + 20 * MS, MS);
+}
+
+TEST(a_rare_slow_callee_comes_on_top_of_the_routines_own_time) {
+    enter("loop");
+    for (size_t i = 1; i <= (size_t)5 * CALLS; i++) {
+        enter("tiny");
+        pass_ns(QUICK_NS);
+        if (i % CALLS == 0)
+            timed("flush", 10 * (int64_t)MS);
+        leave("tiny");
+        pass_ns(BETWEEN_NS);
+    }
+    check_near(now_at("loop/tiny")->total_ns, (uint64_t)5 * (CALLS * QUICK_NS + 10 * MS), MS / 10);
 }
 
 TEST(an_estimate_never_takes_more_than_its_caller_had) {

@@ -53,6 +53,7 @@ class RealProgram(Case):  # ctest: plain gfortran
         self.compile(self.folder / "model.f", flags=["-finstrument-functions"])
         self.check(threads=1)
         self.assertRegex(self.phase("pprof").stderr, r"are estimates.*\(2 in all\)")
+        self.assertRegex(self.phase("export", "-f", "callgrind").stdout, r"\ndesc: Note: .* estimated time.* \(2\)\n")
         flat = tables_of(self.phase("report", "--view", "flat", "--min-percent", "0", "profile").stdout)[0]
         self.assertEqual(sorted(name for name in columns(flat) if "estimated" in name),
                          ["flux (estimated)", "limiter (estimated)"])
@@ -73,8 +74,11 @@ class Marks(ExportCase):
         for view, output in (outputs | {"diff": self.wide("diff", "before", ".")}).items():
             with self.subTest(view):
                 self.assertRegex(output, r"flux \(.*estimated")
-                self.assertNotRegex(output, r"Sweep \(.*estimated")
+                self.assertNotRegex(output, r"(?<!<- )Sweep \(.*estimated")
                 self.assertIn("estimated: calls are exact", output)
+
+    def test_the_calls_between_regions_in_the_graph(self):
+        self.assertRegex(self.view("graph"), r"-> flux \(estimated\)(?s:.*)<- Sweep \(estimated\)")
 
     def test_exports(self):
         rows = csv.DictReader(io.StringIO(self.export("csv")))
