@@ -1,7 +1,8 @@
 #include "base/pin.h"
 
+#include "base/elf/loaded.h"
+
 #include <dlfcn.h>
-#include <link.h>
 #include <stddef.h>
 
 /* Before glibc 2.34 this is in libdl, and a process without that unloads nothing. */
@@ -10,6 +11,7 @@
 struct search {
     uintptr_t address;
     const char *path;
+    bool is_permanent;
 };
 
 static int match_file(struct dl_phdr_info *file, size_t size, void *context) {
@@ -20,6 +22,8 @@ static int match_file(struct dl_phdr_info *file, size_t size, void *context) {
             search->address - (file->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
             search->path = file->dlpi_name;
     }
+    search->is_permanent =
+        file->dlpi_name[0] == '\0' || elf_loaded_is_permanent(file); /* the program has no name */
     return search->path != NULL;
 }
 
@@ -28,6 +32,6 @@ bool pin_file_at(uintptr_t address) {
     dl_iterate_phdr(match_file, &search);
     if (!search.path)
         return false;
-    const bool is_program = search.path[0] == '\0';
-    return is_program || !dlopen || dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != NULL;
+    return search.is_permanent || !dlopen ||
+           dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != NULL;
 }

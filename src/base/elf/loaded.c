@@ -1,6 +1,5 @@
 #include "base/elf/loaded.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -9,6 +8,7 @@ struct exports {
     const char *names;
     const uint32_t *gnu_hash;
     const uint32_t *hash;
+    uint64_t flags;
 };
 
 /* The dynamic linker has relocated these addresses, unless the section is read-only. */
@@ -32,6 +32,8 @@ static struct exports exports_of(const struct dl_phdr_info *file) {
             exports.gnu_hash = table_at(file, entry);
         else if (entry->d_tag == DT_HASH)
             exports.hash = table_at(file, entry);
+        else if (entry->d_tag == DT_FLAGS_1)
+            exports.flags = entry->d_un.d_val;
     }
     return exports;
 }
@@ -75,4 +77,8 @@ elf_function elf_loaded_function(const struct dl_phdr_info *file, const char *na
     const uint32_t index =
         exports.gnu_hash ? find_by_gnu_hash(&exports, name) : find_among_all(&exports, name);
     return index == 0 ? NULL : (elf_function)(file->dlpi_addr + exports.symbols[index].st_value);
+}
+
+bool elf_loaded_is_permanent(const struct dl_phdr_info *file) {
+    return exports_of(file).flags & DF_1_NODELETE;
 }

@@ -3,8 +3,11 @@
 #pragma once
 
 #include <link.h>
+#include <stdbool.h>
 
 typedef void (*elf_function)(void);
 
 /* Call it from the callback of dl_iterate_phdr. NULL unless the file itself defines and exports `name`. */
 elf_function elf_loaded_function(const struct dl_phdr_info *file, const char *name);
+/* True if it was linked so that dlclose leaves it alone. */
+bool elf_loaded_is_permanent(const struct dl_phdr_info *file);

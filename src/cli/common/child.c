@@ -22,7 +22,8 @@ static int wait_and_forward(pid_t child, const sigset_t *awaited) {
 }
 
 int run_child(char *const *arguments, bool *started) {
-    static const int signals[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
+    static const int signals[] = {SIGCHLD, SIGINT,  SIGQUIT, SIGTERM, SIGHUP,
+                                  SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
     sigset_t awaited, before;
     sigemptyset(&awaited);
     for (size_t i = 0; i < COUNT_OF(signals); i++)

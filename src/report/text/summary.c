@@ -8,9 +8,11 @@
 
 static const char *signal_name(uint32_t signal) {
 #define NAMED(signal) [signal] = #signal
-    static const char *const names[] = {NAMED(SIGSEGV), NAMED(SIGBUS),  NAMED(SIGFPE), NAMED(SIGILL),
-                                        NAMED(SIGABRT), NAMED(SIGTERM), NAMED(SIGINT), NAMED(SIGQUIT),
-                                        NAMED(SIGXCPU), NAMED(SIGHUP),  NAMED(SIGPIPE)};
+    static const char *const names[] = {
+        NAMED(SIGSEGV), NAMED(SIGBUS),  NAMED(SIGFPE),    NAMED(SIGILL),   NAMED(SIGABRT), NAMED(SIGTERM),
+        NAMED(SIGINT),  NAMED(SIGQUIT), NAMED(SIGXCPU),   NAMED(SIGHUP),   NAMED(SIGPIPE), NAMED(SIGUSR1),
+        NAMED(SIGUSR2), NAMED(SIGALRM), NAMED(SIGVTALRM), NAMED(SIGPROF),  NAMED(SIGXFSZ), NAMED(SIGTRAP),
+        NAMED(SIGSYS),  NAMED(SIGIO),   NAMED(SIGPWR),    NAMED(SIGSTKFLT)};
     return signal < COUNT_OF(names) && names[signal] ? names[signal] : "a signal";
 }
 

@@ -18,7 +18,8 @@
 /* clang-format off */
 #define ALL_FEATURES(X) \
     X(entry) X(stack) X(openmp) X(ledger) \
-    X(rank) X(metadata) X(claim) X(store) X(signals) X(background) X(flush) X(dumps) \
+    X(rank) X(metadata) X(claim) X(store) X(signals) X(signal_stack) \
+    X(background) X(flush) X(dumps) \
     X(allocations) X(implicit_allocations) X(allocation_mistakes) X(allocation_origins) \
     X(allocation_table) \
     X(events) \

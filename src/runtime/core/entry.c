@@ -1,6 +1,7 @@
 #include "runtime/core/entry.h"
 
 #include "base/message.h"
+#include "base/pin.h"
 #include "runtime/core/feature.h"
 #include "runtime/core/openmp.h"
 #include "runtime/core/settings.h"
@@ -46,6 +47,7 @@ static void start_process(void) {
         gate_set(GATE_OFF);
         return;
     }
+    pin_file_at((uintptr_t)start_process); /* handlers, destructors and threads will point into it */
     constants_find();
     clock_start(setting_flag("PHASE_CYCLE_COUNTER", true));
     if (!clock_counts_cycles)

@@ -37,6 +37,10 @@ static bool read_assignment(struct text line, void *context) {
 
 void settings_load(void) {
     static const char usual_name[] = "tau.conf";
+    static bool was_done;
+    if (was_done)
+        return;
+    was_done = true;
     const char *named = setting_text("TAU_CONF");
     const int error = file_each_line(named ? named : usual_name, read_assignment, NULL);
     if (error != 0 && named)

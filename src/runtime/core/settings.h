@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 
+/* Only the first call reads the file. */
 void settings_load(void);
 
 /* NULL if it is unset or empty. */

@@ -16,7 +16,14 @@ struct keyed_figure {
 
 void proc_read_figures(const char *path, struct keyed_figure *figures, size_t count);
 
-enum stat_field { STAT_MINOR_FAULTS = 10, STAT_MAJOR_FAULTS = 12, STAT_THREADS = 20 };
+enum stat_field {
+    STAT_PARENT = 4,
+    STAT_MINOR_FAULTS = 10,
+    STAT_MAJOR_FAULTS = 12,
+    STAT_THREADS = 20,
+    STAT_START_TICKS = 22,     /* since the machine started */
+    STAT_BLOCKED_SIGNALS = 32, /* the first 31 */
+};
 
 /* A field of a file like /proc/self/stat. Sets `state`, unless it is NULL, to the letter for the state. */
 uint64_t proc_stat_field(const char *path, enum stat_field field, char *state);

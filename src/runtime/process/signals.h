@@ -7,6 +7,8 @@
 /* Installs the handlers, the first time it is called after the library has started. Not at load time:
  * gfortran's start-up code would replace them, and Python and Open MPI would not install their own. */
 void signals_install(void);
+/* False with PHASE_SIGNALS=0. */
+bool signals_are_watched(void);
 /* The signal whose handler in the host is running now, or 0. */
 uint32_t signals_being_handled(void);
 /* True if the calling thread seems to be in a handler of the host's: the signal of one is blocked, and was

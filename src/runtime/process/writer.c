@@ -6,21 +6,47 @@
 #include "base/pages.h"
 #include "runtime/process/store.h"
 
-enum { PATIENCE_MS = 60000 };
+#include <ucontext.h>
+
+enum { PATIENCE_MS = 60000, STACK_SIZE = 256 << 10 };
+
+/* What the holder of `writing` has to do. */
+static struct order {
+    enum ending ending;
+    uint32_t signal;
+    writer_job *job;
+    const void *context;
+} order;
 
 static struct signal_lock writing;
 static bool is_closed;
 
-static NEVER_INLINE void run_job(enum ending ending, uint32_t signal, writer_job *job, const void *context) {
+static NEVER_INLINE void run_job(void) {
     struct profile profile = {0};
     struct snapshot snapshot;
     pages_open_reserve();
-    if (snapshot_take(&snapshot, &profile, ending, signal))
-        job(&snapshot, context);
+    if (snapshot_take(&snapshot, &profile, order.ending, order.signal))
+        order.job(&snapshot, order.context);
     else
         message("out of memory: cannot write the profile");
     profile_free(&profile);
     pages_close_reserve();
+}
+
+/* A host's signal stack may have as little as 8 KiB, of which the kernel takes up to half. */
+static void run_job_with_room(void) {
+    static _Alignas(16) char stack[STACK_SIZE];
+    static ucontext_t caller, roomy;
+    stack_t current;
+    if (sigaltstack(NULL, &current) != 0 || !(current.ss_flags & SS_ONSTACK) ||
+        current.ss_size >= STACK_SIZE || getcontext(&roomy) != 0) {
+        run_job();
+        return;
+    }
+    roomy.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    roomy.uc_link = &caller;
+    makecontext(&roomy, run_job, 0);
+    swapcontext(&caller, &roomy);
 }
 
 void writer_run(enum ending ending, uint32_t signal, bool is_last, writer_job *job, const void *context) {
@@ -33,7 +59,8 @@ void writer_run(enum ending ending, uint32_t signal, bool is_last, writer_job *j
     }
     if (!is_closed) {
         const float_state host = float_enter();
-        run_job(ending, signal, job, context);
+        order = (struct order){ending, signal, job, context};
+        run_job_with_room();
         float_leave(host);
         is_closed = is_last;
     }

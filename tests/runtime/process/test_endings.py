@@ -69,9 +69,108 @@ class Signals(EndingCase):
         self.execute(self.program, "raise", int(signal.SIGTERM), env={"PHASE_SIGNALS": 0}, status=-signal.SIGTERM)
         self.assertFalse((self.folder / "phase.0.prof").exists())
 
-    def test_sigusr1_is_left_alone_unless_asked_for(self):
-        self.execute(self.program, "raise", int(signal.SIGUSR1), status=-signal.SIGUSR1)
+    def test_the_signals_of_batch_systems(self):
+        for number in signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM:
+            with self.subTest(number):
+                self.execute(self.program, "raise", int(number), status=-number)
+                self.assertEqual(self.check_ended_by(number).calls(), CALLS)
+
+    def test_a_program_that_handles_one_of_those_keeps_it_to_itself(self):
+        self.execute(self.program, "handled-exit", int(signal.SIGUSR2), status=42)
         self.assertFalse((self.folder / "phase.0.prof").exists())
+
+
+class HostsHandlers(EndingCase):  # ctest: plain
+    def host(self, definitions, main, **options):
+        self.c(f"""
+            #include <phase.h>
+            #include <setjmp.h>
+            #include <signal.h>
+            #include <stdio.h>
+            #include <stdlib.h>
+            #include <sys/mman.h>
+            #include <unistd.h>
+            static void begin(void) {{ phase_start("outer"); phase_start("inner"); }}
+            {definitions}
+            int main(int argc, char **argv) {{ {main} }}
+            """, **options)
+        return "./program"
+
+    def test_every_signal_that_ends_a_process_by_default(self):
+        program = self.host("", "begin(); raise(atoi(argv[1]));")
+        harmless = {signal.SIGKILL, signal.SIGSTOP, signal.SIGCHLD, signal.SIGCONT, signal.SIGTSTP, signal.SIGTTIN,
+                    signal.SIGTTOU, signal.SIGURG, signal.SIGWINCH}
+        for number in signal.valid_signals() - harmless:
+            with self.subTest(number):
+                self.execute("env", "--default-signal", program, int(number), status=-number)
+                self.assertEqual((self.profile().ending, self.profile().process.signal), ("signal", number))
+
+    FAULTS = """
+        static char *page;
+        static int faults, last;
+        static void allow(int number) {
+            if (++faults == last)
+                signal(number, SIG_DFL);
+            else
+                mprotect(page, 4096, PROT_READ | PROT_WRITE);
+        }
+        static void fault_often(void) {
+            page = mmap(0, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            sigaction(SIGSEGV, &(struct sigaction){.sa_handler = allow}, 0);
+            begin();
+            for (int i = 0; i < 5000; i++) {
+                mprotect(page, 4096, PROT_NONE);
+                *(volatile char *)page = 1;
+            }
+        }"""
+
+    def test_faults_that_the_host_repairs_do_not_cost_a_profile_each(self):
+        done = self.execute(self.host(self.FAULTS, "fault_often(); _exit(0);"), env={"TAU_VERBOSE": 1})
+        self.assertLess(done.stderr.count("wrote"), 100)
+        self.assertEqual(self.profile().ending, "running")
+
+    def test_the_fault_that_such_a_host_gives_up_on_is_the_ending(self):
+        self.execute(self.host(self.FAULTS, "last = 3000; fault_often();"), status=-signal.SIGSEGV)
+        self.check_ended_by(signal.SIGSEGV)
+
+    def test_a_signal_that_was_survived_by_a_jump_is_no_ending(self):
+        child = self.launch(self.host(
+            "static sigjmp_buf back; static void jump(int number) { siglongjmp(back, 1); }", """
+            signal(SIGINT, jump);
+            begin();
+            if (!sigsetjmp(back, 1))
+                raise(SIGINT);
+            unlink("phase.0.prof");
+            puts("ready"); fflush(stdout); getchar();"""), env={"PHASE_FLUSH_SECONDS": 0.05})
+        for _ in range(2):  # the first may have been on its way
+            self.wait_for_profile()
+            ending = self.profile().ending
+            (self.folder / "phase.0.prof").unlink()
+        self.assertEqual((ending, child.poll()), ("running", None))
+
+    def test_a_signal_stack_of_8_kib(self):
+        program = self.host("", """
+            char *stack = mmap(0, 65536 + 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            mprotect(stack, 65536, PROT_NONE);
+            sigaltstack(&(stack_t){.ss_sp = stack + 65536, .ss_size = 8192}, 0);
+            begin();
+            raise(atoi(argv[1]));""")
+        for number in signal.SIGTERM, signal.SIGSEGV:
+            self.execute(program, int(number), status=-number)
+            self.check_ended_by(number)
+
+    def test_a_later_handler_that_passes_its_timer_signal_on_costs_no_profile(self):
+        done = self.execute(self.host("""
+            static struct sigaction old;
+            static void tick(int number, siginfo_t *info, void *context) {
+                if (old.sa_flags & SA_SIGINFO)
+                    old.sa_sigaction(number, info, context);
+            }""", """
+            phase_start("a");
+            sigaction(SIGALRM, &(struct sigaction){.sa_sigaction = tick, .sa_flags = SA_SIGINFO}, &old);
+            for (int i = 0; i < 10; i++) raise(SIGALRM);
+            phase_stop("a");"""), env={"TAU_VERBOSE": 1})
+        self.assertEqual((done.stderr.count("wrote"), self.profile().ending), (1, "exit"))
 
 
 class WhileRunning(EndingCase):  # ctest: plain

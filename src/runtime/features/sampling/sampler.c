@@ -142,12 +142,14 @@ static void start(void) {
     start_sampling();
 }
 
-/* What the environment asks for begins before main. What only tau.conf asks for begins with the first call.
+/* What the environment asks for begins before main, unless tau.conf forbids it. What only tau.conf asks for
+ * begins with the first call.
  */
 __attribute__((constructor(101))) static void start_at_load(void) {
     if (is_decided ||
         !(setting_text("PHASE_SAMPLE") || setting_text("TAU_SAMPLING") || setting_text("TAU_EBS_PERIOD")))
         return;
+    settings_load();
     decide();
     if (is_wanted)
         thread_start_at_load();

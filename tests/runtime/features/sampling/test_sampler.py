@@ -69,6 +69,10 @@ class Settings(SamplingCase):
         self.write("tau.conf", "TAU_SAMPLING=1\n")
         self.execute(program)
         self.assertIn("A", self.seconds_by_path())
+        for in_file, in_environment in (1, 0), (0, 1):
+            self.write("tau.conf", f"PHASE_SAMPLE={in_file}\n")
+            self.execute(program, env={"PHASE_SAMPLE": in_environment})
+            self.assertEqual(bool(self.profile().rows["sample"]), bool(in_file))
 
     def test_overruns_make_up_for_the_tick(self):
         program = self.spinner(ONE_PHASE)
