@@ -5,8 +5,9 @@
  *   1. the once-only start of the library     runtime/core/entry.c
  *   2. the shared lock                        below; held across a fork too
  *   3. the writer's signal lock               runtime/process/writer.c
- *   4. one of these, and then no other:
- *      the file lock on a rank's profile      runtime/process/claim.c
+ *   4. the file lock on a rank's standing     runtime/process/claim.c
+ *   5. one of these, and then no other:
+ *      the file lock on a rank's profile      runtime/process/tenancy.c
  *      the signal lock of the module list     runtime/process/modules.c
  *      the signal lock of the routine names   runtime/features/automatic/routine_names.c
  *      the signal lock of the CPU timers      runtime/features/sampling/cpu_timers.c

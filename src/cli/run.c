@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "cli/common/child.h"
+#include "cli/common/journal.h"
 #include "cli/common/preload.h"
 #include "cli/report.h"
 #include "profile/launcher.h"
@@ -13,9 +14,34 @@
 static bool leaves_report_for_later(const char *directory) {
     struct process process = {0};
     launcher_identify(&process);
+    if (process.flags & PROCESS_MAY_BE_ALONE)
+        return false;
     if (process.ranks > 1 && process.rank == 0)
         message("when all %u ranks have ended, run 'phase report %s'", process.ranks, directory);
     return process.ranks > 1 || process.rank > 0;
+}
+
+/* `preload` is NULL unless the run was sampled. */
+static void report_run(struct run_source source, const struct journal *journal,
+                       const struct preload *preload) {
+    const char *usual = source.directory;
+    const bool has_profile = !preload || preload->has_profile;
+    source.directory = has_profile ? journal_choose_folder(journal, usual) : NULL;
+    if (source.directory && leaves_report_for_later(source.directory))
+        return;
+    if (source.directory && (!journal_has_losses(journal) || run_exists(&source))) {
+        putchar('\n');
+        const bool is_absent = !run_exists(&source);
+        print_report(source, &tree_view, &USUAL_VIEW_OPTIONS);
+        fflush(stdout);
+        if (source.directory != usual)
+            message("this profile is in %s", source.directory);
+        if (is_absent && !preload && journal->programs.count == 0)
+            message("if the program has no call of its own, as with PHASE_SAMPLE=1 or -flto "
+                    "-finstrument-functions, "
+                    "the linker may have dropped libphase: link with '-Wl,--no-as-needed -lphase'");
+    }
+    journal_tell_the_rest(journal, source.directory);
 }
 
 static int run_program(int argc, char **argv) {
@@ -30,16 +56,18 @@ static int run_program(int argc, char **argv) {
     struct preload preload;
     if (samples && !preload_begin(&preload, source.directory))
         return STATUS_BAD_INPUT;
+    struct journal journal;
+    journal_begin(&journal);
     bool started;
     const int status = run_child(argv + optind, &started);
+    journal_end(&journal);
     if (samples)
-        preload_end(&preload);
-    if (started && (!samples || preload.has_profile) && !leaves_report_for_later(source.directory)) {
-        putchar('\n');
-        print_report(source, &tree_view, &USUAL_VIEW_OPTIONS);
-    }
-    if (started && samples)
+        preload_end(&preload, status, journal_has_losses(&journal));
+    if (started)
+        report_run(source, &journal, samples ? &preload : NULL);
+    if (started && samples && !journal_has_losses(&journal))
         preload_explain_gaps(&preload, argv[optind]);
+    journal_free(&journal);
     return status;
 }
 

@@ -3,5 +3,7 @@
 
 #include "profile/profile.h"
 
-/* Fills in as much of rank, ranks and run_id as the launcher gives. They must be 0 before. */
+/* Fills in `family`, and as much of rank, ranks, run_id and flags as the launcher gives. They must be 0
+ * before.
+ */
 void launcher_identify(struct process *process);

@@ -45,6 +45,13 @@ bool profile_add_details(struct profile *profile, struct node_details details) {
            VEC_PUSH(profile->details, details);
 }
 
+struct text profile_metadata(const struct profile *profile, const char *name) {
+    for (size_t i = 0; i < profile->metadata.count; i++)
+        if (text_is(profile_text(profile, profile->metadata.items[i].name), name))
+            return profile_text(profile, profile->metadata.items[i].value);
+    return text_of("");
+}
+
 uint32_t profile_thread_of(const struct profile *profile, uint32_t node) {
     uint32_t low = 0;
     for (uint32_t high = (uint32_t)profile->threads.count; high - low > 1;) {

@@ -26,6 +26,9 @@ enum ending {
 
 enum process_flag {
     PROCESS_HAS_CPU_TIME = 1,
+    PROCESS_ONLY_SAMPLED = 32,  /* the program made no call to libphase */
+    PROCESS_SPAWNED = 64,       /* by MPI_Comm_spawn */
+    PROCESS_MAY_BE_ALONE = 128, /* rank and size may be those of the shell of srun --pty */
     /* The others describe what was read from TAU's files. */
     PROCESS_FROM_TAU = 2,      /* no shortest or longest calls, violations, addresses or cost of measuring */
     PROCESS_NO_CALLERS = 4,    /* every region is a child of the root, whoever called it */
@@ -47,7 +50,18 @@ struct process {
     uint64_t pair_cost_ps; /* of one start and stop, measured when writing */
     uint32_t flags;
     uint64_t count_cost_ps; /* of a start and a stop that do not read the clock */
+    uint64_t loaded_ns;     /* when libphase was, since 1970; 0 if unknown */
+    uint32_t family; /* for the name of its subfolder: its pid, or a number that its run's ranks share; 0 if
+                        unknown */
 };
+
+static inline bool processes_share_run(const struct process *a, const struct process *b) {
+    return a->run_id == b->run_id && a->ranks == b->ranks;
+}
+
+static inline uint64_t process_began_ns(const struct process *process) {
+    return process->loaded_ns != 0 ? process->loaded_ns : process->started_ns;
+}
 
 enum node_flag {
     NODE_PHASE = 1,
@@ -159,6 +173,9 @@ static inline uint64_t node_total(const struct profile *profile, uint32_t metric
 uint32_t profile_add_name(struct profile *profile, struct text text);
 /* False when memory has run out. A count of 0 adds no note. */
 bool profile_add_note(struct profile *profile, const char *text, uint64_t count);
+
+/* Empty if there is none of that name. */
+struct text profile_metadata(const struct profile *profile, const char *name);
 
 struct node_details profile_details(const struct profile *profile, size_t node);
 /* Call it in the order of the nodes, and only once a node's calls and total are final. False when memory has

@@ -10,9 +10,11 @@
 
 enum standing_class { STANDING_NOBODY, STANDING_ANY_PROCESS, STANDING_MPI_RANK, STANDING_CALLS_LIBPHASE };
 
-/* Compared in this order. */
+/* The first three are compared, in this order. */
 struct standing {
     uint64_t class;
     uint64_t sampled_ns;
     uint64_t cpu_ns;
+    uint64_t signal;     /* that ended it, or 0 */
+    uint64_t all_cpu_ns; /* of all processes of the rank that came as far as writing */
 };

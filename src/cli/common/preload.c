@@ -3,11 +3,13 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/message.h"
+#include "cli/common/child.h"
 #include "cli/common/prefix.h"
 #include "profile/standing.h"
 #include "report/text/units.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -84,7 +86,20 @@ static uint64_t nanoseconds(struct timeval time) {
     return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
 }
 
-void preload_end(struct preload *preload) {
+/* For the only profile of a run. True if the program itself left none, so that this is of an 'ls' or a shell.
+ */
+static bool is_of_a_helper(const struct preload *preload, const struct standing *standing, int status,
+                           bool lost_a_program) {
+    enum { NOTICEABLE_NS = NS_PER_SECOND / 20 };
+    const uint64_t lost_ns = preload->children_cpu_ns - MIN(standing->all_cpu_ns, preload->children_cpu_ns);
+    const bool was_killed = status > STATUS_BY_SIGNAL && status < STATUS_BY_SIGNAL + NSIG &&
+                            (uint64_t)status != STATUS_BY_SIGNAL + standing->signal;
+    return standing->class != STANDING_CALLS_LIBPHASE &&
+           (lost_a_program || (standing->cpu_ns < NOTICEABLE_NS && (was_killed || lost_ns > NOTICEABLE_NS)) ||
+            (was_killed && lost_ns > standing->cpu_ns));
+}
+
+void preload_end(struct preload *preload, int status, bool lost_a_program) {
     enum { MOST_RANKS_READ = 1 << 24 };
     /* The report runs addr2line, whose profile nobody wants. */
     unsetenv("LD_PRELOAD");
@@ -97,11 +112,11 @@ void preload_end(struct preload *preload) {
     if (!standings)
         return;
     struct standing standing;
-    for (size_t rank = 0; rank < MOST_RANKS_READ && fread(&standing, sizeof standing, 1, standings) == 1;
-         rank++) {
-        preload->has_profile = true;
+    size_t ranks = 0;
+    for (; ranks < MOST_RANKS_READ && fread(&standing, sizeof standing, 1, standings) == 1; ranks++)
         preload->profiled_cpu_ns += standing.cpu_ns;
-    }
+    preload->has_profile =
+        ranks > 1 || (ranks == 1 && !is_of_a_helper(preload, &standing, status, lost_a_program));
     fclose(standings);
     unlink(preload->standings_path);
 }

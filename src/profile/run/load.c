@@ -4,6 +4,7 @@
 #include "profile/native.h"
 #include "profile/run/progress.h"
 #include "profile/run/roster.h"
+#include "profile/run/subfolders.h"
 #include "profile/tau/read/read.h"
 
 #include <errno.h>
@@ -50,8 +51,11 @@ static bool has_later_tau_run(struct loader *loader) {
 
 static void explain_absence(const char *folder) {
     char stem[PATH_MAX];
+    const struct subfolders below = subfolders_find(folder, 0);
     if (access(folder, R_OK | X_OK) != 0)
         message("cannot open %s: %s", folder, error_text(errno));
+    else if (below.count > 0)
+        message("no profile in %s itself; name one of its subfolders: %s", folder, below.first_names);
     else if (find_any_tau_stem(folder, stem))
         message("no profile in %s; to read the TAU files %s.N.C.T, name them as '%s'", folder, stem, stem);
     else
@@ -153,6 +157,23 @@ static void note_metric_folder(const struct loader *loader) {
     add_note(words, 1, loader->run);
 }
 
+static void note_subfolders(const struct loader *loader, const struct roster *roster) {
+    if (!loader->set.is_native || loader->set.is_single)
+        return;
+    uint64_t since_ns = process_began_ns(&roster->newest);
+    for (size_t i = 0; i < loader->set.files.count; i++)
+        if (loader->set.files.items[i].state == FILE_GOOD)
+            since_ns = MIN(since_ns, process_began_ns(&loader->set.files.items[i].process));
+    const struct subfolders found =
+        subfolders_find(loader->source->directory, roster->not_before_ns ? roster->not_before_ns : since_ns);
+    char words[sizeof found + 100];
+    snprintf(words, sizeof words,
+             "subfolders hold the profiles of other processes that ran at the same time: %s",
+             found.first_names);
+    if (found.count > 0)
+        add_note(words, found.count, loader->run);
+}
+
 static void load_files(struct loader *loader) {
     const struct run_source *source = loader->source;
     struct roster roster = {&loader->set, &source->ranks, source->not_before_ns};
@@ -162,6 +183,7 @@ static void load_files(struct loader *loader) {
         merge_ranks(loader);
         note_metric_folder(loader);
         roster_tell(&roster, add_note, loader->run);
+        note_subfolders(loader, &roster);
     }
     progress_end();
     if (has_files || loader->set.bad_files > 0)
@@ -171,6 +193,18 @@ static void load_files(struct loader *loader) {
     else
         message("no new profile in %s; was the program linked with -lphase, and is that its PROFILEDIR?",
                 source->directory);
+}
+
+bool run_exists(const struct run_source *source) {
+    struct file_set set = {0};
+    struct read_error error;
+    bool exists = false;
+    file_set_find_native(&set, source->directory);
+    for (size_t i = 0; !exists && i < set.files.count; i++)
+        exists = file_set_read_head(&set, &set.files.items[i], &error) &&
+                 set.files.items[i].process.written_ns >= source->not_before_ns;
+    file_set_free(&set);
+    return exists;
 }
 
 enum load_result run_load(struct run *run, const struct run_source *source) {

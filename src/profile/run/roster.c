@@ -41,13 +41,21 @@ static bool ended_before(const struct process *process, const struct process *ot
 /* `first` is the first file of the same node and context. */
 static bool is_stale(const struct roster *roster, const struct process *process,
                      const struct process *first) {
-    return process->run_id != roster->newest.run_id || process->ranks != roster->newest.ranks ||
-           process->written_ns < roster->not_before_ns ||
+    return !processes_share_run(process, &roster->newest) || process->written_ns < roster->not_before_ns ||
            (process->pid != first->pid && ended_before(process, first, 0));
+}
+
+/* Of runs that overlap in time, the folder is that of rank 0's. */
+static void prefer_holder(struct roster *roster) {
+    const struct process *first = &roster->set->files.items[0].process;
+    if (roster->set->is_native && first->rank == 0 && !processes_share_run(first, &roster->newest) &&
+        first->written_ns >= MAX(roster->newest.started_ns, roster->not_before_ns))
+        roster->newest = *first;
 }
 
 bool roster_survey(struct roster *roster) {
     read_heads(roster);
+    prefer_holder(roster);
     bool has_good = false;
     const struct listed_file *first = roster->set->files.items;
     for (size_t i = 0; i < roster->set->files.count; i++) {
@@ -97,12 +105,13 @@ static void tell(const struct finding *finding, roster_listener *listener, void 
 
 void roster_tell(const struct roster *roster, roster_listener *listener, void *context) {
     const uint64_t clock_skew_ns = 2 * (uint64_t)NS_PER_SECOND;
-    enum { MISSING, THREADS, BAD, STALE, EARLY, STRAY };
+    enum { MISSING, THREADS, BAD, STALE, RIVAL, EARLY, STRAY };
     struct finding findings[] = {
         [MISSING] = {"ranks missing, as they wrote no profile"},
         [THREADS] = {"threads missing, as they wrote no profile"},
         [BAD] = {"files left out because they could not be read"},
         [STALE] = {"stale files from an earlier run, left out"},
+        [RIVAL] = {"files of another run at the same time, left out; name one to read it"},
         [EARLY] = {"files included that may be stale, as they were written before the last rank started"},
         [STRAY] = {"files of node -1, from a process that set no node, left out; name one to read it"},
     };
@@ -112,7 +121,9 @@ void roster_tell(const struct roster *roster, roster_listener *listener, void *c
         const struct listed_file *file = &set->files.items[i];
         const uint32_t rank = rank_of(file);
         findings[STRAY].count += is_stray(set, file);
-        add_finding(&findings[STALE], rank, file->state == FILE_STALE);
+        const bool is_rival = set->is_native && file->process.written_ns >=
+                                                    MAX(roster->newest.started_ns, roster->not_before_ns);
+        add_finding(&findings[is_rival ? RIVAL : STALE], rank, file->state == FILE_STALE);
         add_finding(&findings[BAD], rank, file->state == FILE_BAD);
         add_finding(&findings[EARLY], rank,
                     file->state == FILE_GOOD && ended_before(&file->process, &roster->newest, clock_skew_ns));
@@ -124,7 +135,7 @@ void roster_tell(const struct roster *roster, roster_listener *listener, void *c
             add_finding(&findings[THREADS], rank, file->thread - (follows ? previous->thread + 1 : 0));
         previous = file;
     }
-    if (previous)
+    if (previous && !(previous->process.flags & PROCESS_MAY_BE_ALONE))
         add_missing(&findings[MISSING], roster->ranks, rank_of(previous) + 1,
                     MIN(roster->newest.ranks, INT32_MAX));
     for (size_t i = 0; i < COUNT_OF(findings); i++)

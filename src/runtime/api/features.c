@@ -2,12 +2,14 @@
  *
  * - `entry` is first, so that a signal finds nothing to write while a forked child forgets the rest.
  * - `openmp` gives a new thread its role before `sampler` lets signal handlers look at that thread.
- * - `rank` fills in a snapshot's rank before the features that add their notes on rank 0 only.
+ * - `rank` fills in a snapshot's rank before the features that add their notes on rank 0 only, and
+ *   knows the rank before `journal` starts.
  * - `allocation_origins`, `events`, `memory_periodic` and `memory_points` add their events in the order that
  *   TAU's files have them.
  * - `metrics` comes after the other observer of frames, `memory_growth`. So it is closest to a region, and
  *   does not count the other's work as that region's.
  * - `modules` lists the modules after every feature that locates an address during a snapshot.
+ * - `numbering` has the last snapshot hook, as it moves the nodes.
  * - `lifecycle` is last, so that its fork handlers never meet a feature that has not started.
  *
  * Otherwise the order only decides that of the notes in a profile, and of messages about settings. */
@@ -18,7 +20,8 @@
 /* clang-format off */
 #define ALL_FEATURES(X) \
     X(entry) X(stack) X(openmp) X(ledger) \
-    X(rank) X(metadata) X(claim) X(store) X(signals) X(signal_stack) \
+    X(rank) X(metadata) X(claim) X(journal) X(paths) X(tenancy) X(store) \
+    X(signals) X(signal_stack) \
     X(background) X(flush) X(dumps) \
     X(allocations) X(implicit_allocations) X(allocation_mistakes) X(allocation_origins) \
     X(allocation_table) \
@@ -27,7 +30,7 @@
     X(memory_points) X(memory_timeline) \
     X(line_counts) X(routine_names) X(untimed_files) \
     X(sampler) X(select) X(pacing) X(costs) X(metrics) X(violations) \
-    X(modules) X(lifecycle)
+    X(modules) X(numbering) X(lifecycle)
 /* clang-format on */
 
 #define DECLARE(name) extern const struct feature name##_feature;

@@ -1,7 +1,7 @@
 #include "runtime/core/entry.h"
 
+#include "base/elf/pin.h"
 #include "base/message.h"
-#include "base/pin.h"
 #include "runtime/core/feature.h"
 #include "runtime/core/openmp.h"
 #include "runtime/core/settings.h"

@@ -1,7 +1,6 @@
 #include "runtime/core/openmp.h"
 
 #include "runtime/core/feature.h"
-#include "runtime/core/stack.h"
 
 struct openmp_enclosing openmp_enclosing;
 

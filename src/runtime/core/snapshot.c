@@ -3,7 +3,6 @@
 #include "base/pages.h"
 #include "runtime/core/feature.h"
 #include "runtime/core/frame.h"
-#include "runtime/core/numbering.h"
 #include "runtime/core/openmp.h"
 #include "runtime/core/stack.h"
 
@@ -201,6 +200,5 @@ bool snapshot_take(struct snapshot *snapshot, struct profile *profile, enum endi
     for (const struct feature *const *feature = features; *feature; feature++)
         if (!add_feature(snapshot, *feature))
             return false;
-    return numbering_apply(snapshot) &&
-           profile_add_note(profile, "requests for memory that the system refused", pages_failures());
+    return profile_add_note(profile, "requests for memory that the system refused", pages_failures());
 }

@@ -4,17 +4,6 @@
 
 #include "runtime/core/thread.h"
 
-/* The innermost frame; its depth is 0 if nothing is open. Also safe in a signal handler on that thread. */
-static inline struct node *stack_top(const struct thread *thread) {
-    struct node *open = ACQUIRE(thread->position)->open;
-    return LIKELY(open != &no_node) ? open : LOAD(thread->folding.top);
-}
-
-/* The innermost frame that is not folded. Its parents are the rest of the stack. */
-static inline struct node *stack_ordinary_top(const struct thread *thread) {
-    return thread->folding.anchor ? thread->folding.anchor : thread_open(thread);
-}
-
 /* The innermost open frame of a region, or NULL. Costs at most the depth limit. */
 struct node *stack_find(const struct thread *thread, uint32_t region);
 

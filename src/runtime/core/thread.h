@@ -8,8 +8,8 @@
 #include "base/map.h"
 #include "base/vec.h"
 #include "runtime/core/gate.h"
-#include "runtime/core/posts.h"
 #include "runtime/core/tree.h"
+#include "runtime/teams/posts.h"
 
 enum openmp_role { OPENMP_NONE, OPENMP_INITIAL, OPENMP_WORKER };
 
@@ -81,6 +81,17 @@ extern INTERNAL THREAD_LOCAL struct thread *this_thread;
 /* The innermost frame, or no_node while frames are folded. */
 ALWAYS_INLINE struct node *thread_open(const struct thread *thread) {
     return thread->position->open;
+}
+
+/* The innermost frame; its depth is 0 if nothing is open. Also safe in a signal handler on that thread. */
+static inline struct node *stack_top(const struct thread *thread) {
+    struct node *open = ACQUIRE(thread->position)->open;
+    return LIKELY(open != &no_node) ? open : LOAD(thread->folding.top);
+}
+
+/* The innermost frame that is not folded. Its parents are the rest of the stack. */
+static inline struct node *stack_ordinary_top(const struct thread *thread) {
+    return thread->folding.anchor ? thread->folding.anchor : thread_open(thread);
 }
 
 bool thread_caller_is_initial(void);

@@ -4,7 +4,6 @@
 #include "base/output.h"
 #include "profile/standing.h"
 #include "runtime/core/feature.h"
-#include "runtime/core/gate.h"
 #include "runtime/core/settings.h"
 
 #include <fcntl.h>
@@ -12,11 +11,13 @@
 #include <unistd.h>
 
 static char standings_path[PATH_MAX];
+static uint64_t counted_cpu_ns;
 
 static struct standing standing_of(const struct profile *profile) {
     struct standing standing = {.class = STANDING_CALLS_LIBPHASE,
                                 .cpu_ns = (uint64_t)clock_ns(CLOCK_PROCESS_CPUTIME_ID)};
-    if (LOAD(runtime_gate) & GATE_UNCALLED)
+    standing.signal = profile->process.signal;
+    if (profile->process.flags & PROCESS_ONLY_SAMPLED)
         standing.class = profile->process.ranks > 0 ? STANDING_MPI_RANK : STANDING_ANY_PROCESS;
     for (size_t i = 0; i < profile->code.samples.count; i++)
         standing.sampled_ns += profile->code.samples.items[i].cpu_ns;
@@ -43,21 +44,28 @@ bool claim_take(int *descriptor, const struct profile *profile) {
     const off_t at = (off_t)(profile->process.rank * sizeof theirs);
     fcntl(*descriptor, F_SETLKW,
           &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = at, .l_len = sizeof theirs});
-    if (pread(*descriptor, &theirs, sizeof theirs, at) == sizeof theirs && must_yield(&ours, &theirs)) {
-        claim_release(*descriptor);
-        return false;
-    }
-    char buffer[sizeof ours];
+    const bool yields =
+        pread(*descriptor, &theirs, sizeof theirs, at) == sizeof theirs && must_yield(&ours, &theirs);
+    struct standing winner = yields ? theirs : ours;
+    winner.all_cpu_ns = theirs.all_cpu_ns + ours.cpu_ns - MIN(counted_cpu_ns, ours.cpu_ns);
+    counted_cpu_ns = ours.cpu_ns;
+    char buffer[sizeof winner];
     struct output output = output_to_descriptor(*descriptor, buffer, sizeof buffer);
     lseek(*descriptor, at, SEEK_SET);
-    put_bytes(&output, (const char *)&ours, sizeof ours);
+    put_bytes(&output, (const char *)&winner, sizeof winner);
     output_flush(&output);
-    return true;
+    if (yields)
+        claim_release(*descriptor);
+    return !yields;
 }
 
 void claim_release(int descriptor) {
     if (descriptor >= 0)
         close(descriptor);
+}
+
+bool claim_is_in_force(void) {
+    return standings_path[0] != '\0';
 }
 
 static void read_path(void) {

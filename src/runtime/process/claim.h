@@ -8,3 +8,5 @@
  * program that calls libphase itself, and outside 'phase run --sample'. */
 bool claim_take(int *descriptor, const struct profile *profile);
 void claim_release(int descriptor);
+/* True under 'phase run --sample'. */
+bool claim_is_in_force(void);

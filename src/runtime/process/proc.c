@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 
+#include <unistd.h>
+
 struct figure_list {
     struct keyed_figure *figures;
     size_t count;
@@ -39,4 +41,19 @@ uint64_t proc_stat_field(const char *path, enum stat_field field, char *state) {
         text_split(&rest, " ");
     uint64_t figure;
     return text_to_number(text_split(&rest, " "), 10, &figure) ? figure : UNAVAILABLE;
+}
+
+uint64_t proc_field_of(uint32_t pid, enum stat_field field, char *state) {
+    char path[32];
+    struct output text = output_to_string(path, sizeof path);
+    put_format(&text, "/proc/%u/stat", pid);
+    return proc_stat_field(output_string(&text), field, state);
+}
+
+size_t proc_list_ancestors(uint32_t *pids, size_t capacity) {
+    size_t count = 0;
+    for (uint64_t pid = (uint64_t)getppid(); count < capacity && pid > 1 && pid != UNAVAILABLE;
+         pid = proc_field_of((uint32_t)pid, STAT_PARENT, NULL))
+        pids[count++] = (uint32_t)pid;
+    return count;
 }

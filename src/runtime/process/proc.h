@@ -27,3 +27,8 @@ enum stat_field {
 
 /* A field of a file like /proc/self/stat. Sets `state`, unless it is NULL, to the letter for the state. */
 uint64_t proc_stat_field(const char *path, enum stat_field field, char *state);
+/* The same for a process. */
+uint64_t proc_field_of(uint32_t pid, enum stat_field field, char *state);
+
+/* The pids of this process's parent, of that one's and so on, short of init. Gives how many. */
+size_t proc_list_ancestors(uint32_t *pids, size_t capacity);

@@ -11,7 +11,13 @@
 
 static struct process identity;
 
+__attribute__((constructor(101))) static void note_loading(void) {
+    if (identity.loaded_ns == 0)
+        identity.loaded_ns = (uint64_t)clock_ns(CLOCK_REALTIME);
+}
+
 static void note_start(void) {
+    note_loading(); /* in case another constructor came first */
     identity.pid = (uint32_t)getpid();
     identity.started_ns = (uint64_t)clock_ns(CLOCK_REALTIME);
 }
@@ -19,6 +25,10 @@ static void note_start(void) {
 static void ask_launcher(void) {
     note_start();
     launcher_identify(&identity);
+}
+
+const struct process *rank_identity(void) {
+    return &identity;
 }
 
 static int set_number(uint32_t *field, int64_t number, const char *what) {
@@ -47,12 +57,17 @@ static bool describe(struct snapshot *snapshot) {
     process->pid = identity.pid;
     process->run_id = identity.run_id;
     process->started_ns = identity.started_ns;
+    process->loaded_ns = identity.loaded_ns;
+    process->family = identity.family;
+    process->flags |= identity.flags | (LOAD(runtime_gate) & GATE_UNCALLED ? PROCESS_ONLY_SAMPLED : 0);
     return true;
 }
 
 static void leave_run(void) {
+    identity.loaded_ns = 0;
     note_start();
-    identity.ranks = 0;
+    identity.ranks = identity.flags = 0;
+    identity.family = identity.pid;
 }
 
 const struct feature rank_feature = {.start = ask_launcher, .start_child = leave_run, .snapshot = describe};

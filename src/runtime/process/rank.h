@@ -1,7 +1,10 @@
 /* Which process of which run this is. */
 #pragma once
 
-#include <stdint.h>
+#include "profile/profile.h"
+
+/* What the launcher and the clock told at the start, for the start hooks of later features. */
+const struct process *rank_identity(void);
 
 /* Entry points. They overrule the launcher, and the value at writing time counts. */
 int rank_set(int64_t rank);

@@ -7,16 +7,14 @@
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
 #include "runtime/process/claim.h"
+#include "runtime/process/journal.h"
+#include "runtime/process/tenancy.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-static char working_directory[PATH_MAX]; /* as it was at the start */
-static char directory[PATH_MAX];
-static char path[PATH_MAX]; /* of the file being written; static to spare a signal handler's stack */
-static uint32_t fork_pid;
+static struct path path; /* of the file being written; static to spare a signal handler's stack */
 static struct tau_layout layout;
 static bool writes_profile;
 static bool writes_tau_files;
@@ -29,32 +27,18 @@ struct request {
     uint32_t thread;
     struct tau_snapshot_ids *ids;
     struct tau_rows *rows; /* while one of TAU's files is being written */
+    struct subfolder subfolder;
 };
 
-/* Starts `path` with the folder for a metric's files, or the main one for NULL. */
-static struct output begin_path(const char *metric) {
-    struct output text = output_to_string(path, sizeof path);
-    put_string(&text, directory);
-    if (fork_pid != 0)
-        put_format(&text, "/fork-%u", fork_pid);
-    if (metric)
-        put_format(&text, "/MULTI__%s", metric);
-    output_string(&text);
-    return text;
+static int make_folder(const struct subfolder *subfolder, const char *metric) {
+    path_of_folder(&path, subfolder, metric);
+    return path.error ? path.error : make_directories(path.text);
 }
 
-static int make_folder(const char *metric) {
-    const int error = begin_path(metric).error;
-    return error ? error : make_directories(path);
-}
-
-static int set_tau_path(const char *metric, struct text prefix, const struct process *process,
+static int set_tau_path(const struct request *request, const char *metric, struct text prefix,
                         uint32_t thread) {
-    struct output text = begin_path(metric);
-    put_format(&text, "/%.*s.%u.%u.%u", (int)prefix.length, prefix.start, process->rank, process->context,
-               thread);
-    output_string(&text);
-    return text.error;
+    path_of_tau_file(&path, &request->subfolder, metric, prefix, &request->profile->process, thread);
+    return path.error;
 }
 
 static int write_native(struct output *output, const void *profile) {
@@ -72,52 +56,67 @@ static int write_tau_snapshot(struct output *output, const void *context) {
     return tau_write_snapshot(output, file->rows, file->thread, file->text, file->ids);
 }
 
-static int save_metric(const struct request *request, uint32_t metric, const char *folder) {
+static int save_metric(const struct request *request, uint32_t metric) {
     const struct profile *profile = request->profile;
+    const char *folder = paths_metric_folder(profile, metric);
     struct tau_rows rows;
-    int error = tau_rows_prepare(&rows, profile, layout, metric) ? make_folder(folder) : ENOMEM;
+    int error =
+        tau_rows_prepare(&rows, profile, layout, metric) ? make_folder(&request->subfolder, folder) : ENOMEM;
     uint32_t thread = request->thread == NONE ? 0 : request->thread;
     const size_t end = request->thread == NONE ? profile->threads.count : thread + 1;
     for (; error == 0 && thread < end; thread++) {
-        error = set_tau_path(folder, request->text, &profile->process, thread);
+        error = set_tau_path(request, folder, request->text, thread);
         if (error == 0)
-            error = file_replace(path, write_tau_profile, &(struct request){.thread = thread, .rows = &rows});
+            error = file_replace(path.text, write_tau_profile,
+                                 &(struct request){.thread = thread, .rows = &rows});
     }
     tau_rows_free(&rows);
     /* pprof would add in the threads that this rank had in an earlier, larger run. */
     if (error == 0 && request->thread == NONE)
-        while (set_tau_path(folder, request->text, &profile->process, thread) == 0 && unlink(path) == 0)
+        while (set_tau_path(request, folder, request->text, thread) == 0 && unlink(path.text) == 0)
             thread++;
     return error;
 }
 
 static int save_tau_files(const struct request *request) {
-    const struct profile *profile = request->profile;
-    int error = save_metric(request, WALL_TIME,
-                            profile->metrics.count > 0 ? tau_metric_name(profile, WALL_TIME) : NULL);
-    for (uint32_t metric = 0; error == 0 && metric < profile->metrics.count; metric++)
-        error = save_metric(request, metric, tau_metric_name(profile, metric));
+    int error = save_metric(request, WALL_TIME);
+    for (uint32_t metric = 0; error == 0 && metric < request->profile->metrics.count; metric++)
+        error = save_metric(request, metric);
+    return error;
+}
+
+static int save_native(const struct request *request) {
+    path_of_profile(&path, &request->subfolder, request->profile->process.rank);
+    const int error = path.error ? path.error : file_replace(path.text, write_native, request->profile);
+    if (error == 0 && is_verbose)
+        message("wrote %s", path.text);
     return error;
 }
 
 static int save_profile(const struct request *request) {
-    struct output text = begin_path(NULL);
-    put_format(&text, "/phase.%u.prof", request->profile->process.rank);
-    const int error =
-        text.error ? text.error : file_replace(output_string(&text), write_native, request->profile);
-    if (error == 0 && is_verbose)
-        message("wrote %s", path);
-    return error || !writes_tau_files ? error : save_tau_files(request);
+    struct tenancy tenancy;
+    tenancy_begin(&tenancy, request->profile);
+    struct request placed = *request;
+    placed.subfolder = tenancy.subfolder;
+    int error = strcmp(placed.subfolder.name, request->subfolder.name) == 0
+                    ? 0
+                    : make_folder(&placed.subfolder, NULL);
+    if (error == 0)
+        error = save_native(&placed);
+    if (error == 0 && writes_tau_files)
+        error = save_tau_files(&placed);
+    tenancy_end(&tenancy, request->profile, error == 0);
+    return error;
 }
 
 static int save_tau_snapshot(const struct request *request) {
     struct tau_rows rows;
     int error = tau_rows_prepare(&rows, request->profile, layout, WALL_TIME)
-                    ? set_tau_path(NULL, text_of("snapshot"), &request->profile->process, request->thread)
+                    ? set_tau_path(request, NULL, text_of("snapshot"), request->thread)
                     : ENOMEM;
     const struct request file = {NULL, request->text, request->thread, request->ids, &rows};
     if (error == 0)
-        error = (request->ids->has_head ? file_append : file_replace)(path, write_tau_snapshot, &file);
+        error = (request->ids->has_head ? file_append : file_replace)(path.text, write_tau_snapshot, &file);
     if (error != 0) { /* the file lacks definitions that `ids` counts on, so the next part begins it anew */
         names_free(&request->ids->rows);
         names_free(&request->ids->events);
@@ -125,12 +124,6 @@ static int save_tau_snapshot(const struct request *request) {
     }
     tau_rows_free(&rows);
     return error;
-}
-
-static void fall_back(int error) {
-    message("cannot use PROFILEDIR %s: %s; writing into %s instead", directory, error_text(error),
-            working_directory);
-    memcpy(directory, working_directory, sizeof directory);
 }
 
 /* A program that leaks descriptors dies with none left. Its soft limit is mostly far below the hard one. */
@@ -144,27 +137,29 @@ static int save_past_descriptor_limit(int (*save)(const struct request *), const
     return error;
 }
 
-static void store(int (*save)(const struct request *), const struct request *request) {
-    int error = make_folder(NULL);
-    if (error != 0 && strcmp(directory, working_directory) != 0) {
-        fall_back(error);
-        error = make_folder(NULL);
-    }
+static void store(int (*save)(const struct request *), struct request *request) {
+    request->subfolder = paths_home();
+    int error = make_folder(&request->subfolder, NULL);
+    if (error != 0 && paths_fall_back(error))
+        error = make_folder(&request->subfolder, NULL);
     if (error == 0)
         error = save(request);
     if (error == EMFILE)
         error = save_past_descriptor_limit(save, request);
     if (error != 0 && error != last_error)
-        message("cannot write %s: %s", path, error_text(error));
+        message("cannot write %s: %s", path.text, error_text(error));
     last_error = error;
 }
 
 void store_profile(const struct profile *profile) {
     int claim;
-    if (!writes_profile || !claim_take(&claim, profile))
-        return;
-    store(save_profile, &(struct request){profile, text_of("profile"), NONE, NULL});
-    claim_release(claim);
+    const bool writes = writes_profile && claim_take(&claim, profile);
+    if (writes) {
+        store(save_profile, &(struct request){profile, text_of("profile"), NONE, NULL});
+        claim_release(claim);
+    }
+    path_of_folder(&path, &(struct subfolder){""}, NULL);
+    journal_note_written(writes ? path.text : "");
 }
 
 void store_dump(const struct profile *profile, struct text prefix, uint32_t thread) {
@@ -174,19 +169,6 @@ void store_dump(const struct profile *profile, struct text prefix, uint32_t thre
 void store_tau_snapshot(const struct profile *profile, uint32_t thread, struct text label,
                         struct tau_snapshot_ids *ids) {
     store(save_tau_snapshot, &(struct request){profile, label, thread, ids});
-}
-
-static void choose_directory(void) {
-    if (!getcwd(working_directory, sizeof working_directory))
-        memcpy(working_directory, ".", sizeof ".");
-    const char *wanted = setting_text("PROFILEDIR");
-    struct output text = output_to_string(directory, sizeof directory);
-    if (!wanted || wanted[0] != '/')
-        put_format(&text, wanted ? "%s/" : "%s", working_directory);
-    put_string(&text, wanted ? wanted : "");
-    output_string(&text);
-    if (text.error)
-        fall_back(text.error);
 }
 
 static void choose_formats(void) {
@@ -207,13 +189,4 @@ static void choose_formats(void) {
                                                         : TAU_PATHS_PHASE;
 }
 
-static void read_settings(void) {
-    choose_directory();
-    choose_formats();
-}
-
-static void use_fork_folder(void) {
-    fork_pid = (uint32_t)getpid();
-}
-
-const struct feature store_feature = {.start = read_settings, .after_fork = use_fork_folder};
+const struct feature store_feature = {.start = choose_formats};

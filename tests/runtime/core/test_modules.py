@@ -41,7 +41,7 @@ class BoundNames(ModulesCase):
             self.assertEqual(public - {"phase_handle", "phase_totals"}, called)
             labels = set(re.findall(r"(?:name=|BOUND_TO\()'(\w+)'", text))
             reached = set().union(*(self.entries_called(program, *size) for size in INTEGER_SIZES))
-            self.assertEqual(reached, labels)
+            self.assertEqual({label.removesuffix("_at") for label in reached}, labels)
 
     def test_passing_a_string_calls_nothing_else(self):
         source = self.write("calls.f90", """

@@ -117,6 +117,44 @@ class Ranks(Case):
         self.execute(self.program, env={"SLURM_PROCID": 6, "PMI_RANK": 2})
         self.assertEqual(self.ranks_written(), [1, 2, 4])
 
+    SRUN = {"SLURM_PROCID": 3, "SLURM_STEP_NUM_TASKS": 4, "SLURM_JOB_ID": 7, "SLURM_STEP_ID": 0}
+    LAUNCHERS = [  # the variables of rank 3, its size, and the one that differs in the next run
+        (SRUN, 4, "SLURM_STEP_ID"),
+        (SRUN | {"PMIX_RANK": 3, "PMIX_NAMESPACE": "slurm.pmix.7.0"}, 4, "PMIX_NAMESPACE"),
+        (SRUN | {"PMI_RANK": 3, "PMI_SIZE": 4, "PMI_JOBID": 7, "PALS_APID": "7.0"}, 4, "PALS_APID"),
+        (SRUN | {"SLURM_PROCID": 0, "PMIX_RANK": 3, "PMIX_NAMESPACE": "prterun-a-5@1"}, 0, "PMIX_NAMESPACE"),
+        ({"PMI_ID": 3, "PMI_PORT": "a:1", "PMI_RANK": 0, "PMI_SIZE": 9, "I_MPI_HYDRA_UUID": "a"}, 0, "I_MPI_HYDRA_UUID"),
+        ({"PALS_RANKID": 3, "PALS_APID": "a"}, 0, "PALS_APID"),
+        ({"MV2_COMM_WORLD_RANK": 3, "MV2_COMM_WORLD_SIZE": 4, "MPIRUN_ID": 5}, 4, "MPIRUN_ID"),
+        ({"MVP_COMM_WORLD_RANK": 3, "MVP_COMM_WORLD_SIZE": 4, "MPIRUN_ID": 5}, 4, "MPIRUN_ID"),
+        ({"FLUX_TASK_RANK": 3, "FLUX_JOB_SIZE": 4, "FLUX_JOB_ID": "f1", "PMIX_RANK": 0}, 4, "FLUX_JOB_ID"),
+        ({"PMI_RANK": 3, "PMI_SIZE": 4, "FLUX_JOB_ID": "f1"}, 4, "FLUX_JOB_ID"),
+        ({"JSM_NAMESPACE_RANK": 3, "JSM_NAMESPACE_SIZE": 4, "PMIX_NAMESPACE": 1}, 4, "PMIX_NAMESPACE"),
+        (SRUN | {"SLURM_PROCID": 0, "GFORTRAN_IMAGE_NUM": 3, "GFORTRAN_NUM_IMAGES": 8, "GFORTRAN_SHMEM_PPID": 5}, 8,
+         "GFORTRAN_SHMEM_PPID"),
+    ]
+
+    def test_rank_size_and_job_under_each_launcher(self):
+        for variables, size, job in self.LAUNCHERS:
+            with self.subTest(variables):
+                self.execute(self.program, env=variables)
+                first = self.profile(rank=3).process
+                self.execute(self.program, env=variables | {job: f"{variables[job]}1"})
+                self.assertEqual((first.ranks, self.ranks_written()), (size, [3]))
+                self.assertNotIn(self.profile(rank=3).process.run_id, (0, first.run_id))
+                (self.folder / "phase.3.prof").unlink()
+
+    def test_the_shell_of_srun_pty_is_no_rank_but_the_tasks_that_it_starts_are(self):
+        shell = self.SRUN | {"SLURM_PROCID": 0, "SLURM_PTY_PORT": 4000}
+        for plugin in {}, {"PMIX_RANK": 0, "PMIX_NAMESPACE": "slurm.pmix.7.0"}, {"PMI_RANK": 0, "PMI_SIZE": 4}:
+            done = self.phase("run", self.program, env=shell | plugin)
+            self.assertEqual(done.stderr, "")
+            self.assertIn("on 1 rank", done.stdout)
+            self.assertNotIn("missing", done.stdout)
+        for rank in 0, 1:
+            self.execute(self.program, env=shell | {"SLURM_PROCID": rank, "SLURM_STEP_ID": 1})
+        self.assertRegex(self.phase("report").stdout, "(?s)on 2 ranks.*ranks missing.*rank 2, 3")
+
     def test_a_missing_rank_is_noticed(self):
         for rank in 0, 2:
             self.execute(self.program, env={"PMI_RANK": rank, "PMI_SIZE": 4})
@@ -159,3 +197,8 @@ class OpenMpi(MpiCase):  # ctest: plain
 class Mpich(MpiCase):  # ctest: plain
     def test_each_rank_writes_its_own_files_and_stale_ones_are_left_out(self):
         self.check_launcher("mpich")
+
+    def test_with_a_port_in_place_of_a_descriptor(self):
+        program = self.c('#include <phase.h>\nint main(void) { phase_start("a"); phase_stop("a"); }\n')
+        self.execute(self.need("mpirun.mpich"), "-pmi-port", "-n", 3, program)
+        self.assertIn("on 3 ranks", self.phase("report").stdout)

@@ -1,5 +1,7 @@
-#include "runtime/core/posts.h"
+#include "runtime/teams/posts.h"
 
+#include "base/arena.h"
+#include "base/bytes.h"
 #include "base/lock.h"
 #include "base/map.h"
 

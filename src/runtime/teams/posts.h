@@ -3,8 +3,8 @@
  * outlast the threads that hold them, and give the threads of a profile their numbers. */
 #pragma once
 
-#include "runtime/core/openmp_runtime.h"
-#include "runtime/core/tree.h"
+#include "base/compiler.h"
+#include "runtime/teams/openmp_runtime.h"
 
 enum { MAX_TEAM_LEVELS = 8 };
 
@@ -15,7 +15,7 @@ struct post {
     uint32_t index;      /* from 0, in the order in which posts were made */
     struct post *next;   /* in the order of a profile's threads */
     struct thread *vacant_seats;
-    /* By level, the innermost frame that the post's thread has opened there: see openmp.h. */
+    /* By level, the innermost frame that the post's thread has opened there: see core/openmp.h. */
     const struct node *opened_at[MAX_TEAM_LEVELS];
 };
 

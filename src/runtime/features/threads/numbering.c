@@ -1,7 +1,12 @@
-#include "runtime/core/numbering.h"
-
+/* Turns the seats of a snapshot into the threads of its profile.
+ *
+ * Thread 0 is the initial one. The workers of the outermost teams have their OpenMP numbers. Those of nested
+ * teams follow, and then the threads that the program made itself. What was measured at one post is one
+ * thread, in whichever seats it was measured. */
 #include "profile/regroup.h"
+#include "runtime/core/feature.h"
 #include "runtime/core/openmp.h"
+#include "runtime/core/snapshot.h"
 
 /* One thread of the profile. */
 struct holder {
@@ -94,7 +99,7 @@ static bool regroup(struct numbering *numbering, struct snapshot *snapshot, uint
     return profile_regroup(profile, number_by_node, thread_count, snapshot_time_ns(snapshot, snapshot->now));
 }
 
-bool numbering_apply(struct snapshot *snapshot) {
+static bool number_threads(struct snapshot *snapshot) {
     struct profile *profile = snapshot->profile;
     snapshot->numbers = arena_alloc(&profile->storage, snapshot->thread_count * sizeof *snapshot->numbers);
     if (snapshot->thread_count == 1 && threads_at(0)->home->level == 0)
@@ -109,3 +114,5 @@ bool numbering_apply(struct snapshot *snapshot) {
     VEC_FREE(numbering.shares);
     return fits;
 }
+
+const struct feature numbering_feature = {.snapshot = number_threads};

@@ -1,9 +1,9 @@
-#include "runtime/core/openmp_runtime.h"
+#include "runtime/teams/openmp_runtime.h"
 
 #include "base/compiler.h"
 #include "base/constants.h"
 #include "base/elf/loaded.h"
-#include "base/pin.h"
+#include "base/elf/pin.h"
 
 /* clang-format off */
 #define ALL_FUNCTIONS(X) \

@@ -1,12 +1,11 @@
-#include "base/pin.h"
+#include "base/elf/pin.h"
 
 #include "base/elf/loaded.h"
 
 #include <dlfcn.h>
 #include <stddef.h>
 
-/* Before glibc 2.34 this is in libdl, and a process without that unloads nothing. */
-#pragma weak dlopen
+typedef void *opener(const char *path, int flags);
 
 struct search {
     uintptr_t address;
@@ -27,11 +26,20 @@ static int match_file(struct dl_phdr_info *file, size_t size, void *context) {
     return search->path != NULL;
 }
 
+/* A reference to dlopen would need -ldl before glibc 2.34, and draw a warning from every static link. */
+static int find_dlopen(struct dl_phdr_info *file, size_t size, void *context) {
+    opener **open = context;
+    *open = (opener *)elf_loaded_function(file, "dlopen");
+    return *open != NULL;
+}
+
 bool pin_file_at(uintptr_t address) {
     struct search search = {address};
     dl_iterate_phdr(match_file, &search);
-    if (!search.path)
-        return false;
-    return search.is_permanent || !dlopen ||
-           dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != NULL;
+    if (!search.path || search.is_permanent)
+        return search.path != NULL;
+    opener *open = NULL;
+    dl_iterate_phdr(find_dlopen, &open);
+    /* A process without dlopen unloads nothing. */
+    return !open || open(search.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != NULL;
 }
