@@ -1,6 +1,6 @@
 /* Every feature, in the order in which its hooks run. These orders matter:
  *
- * - `entry` is first, so that a signal finds nothing to write while a forked child forgets the rest.
+ * - `thread` is first, so that a signal finds nothing to write while a forked child forgets the rest.
  * - `openmp` gives a new thread its role before `sampler` lets signal handlers look at that thread.
  * - `rank` fills in a snapshot's rank before the features that add their notes on rank 0 only, and
  *   knows the rank before `journal` starts.
@@ -19,7 +19,7 @@
 
 /* clang-format off */
 #define ALL_FEATURES(X) \
-    X(entry) X(stack) X(openmp) X(ledger) \
+    X(thread) X(entry) X(stack) X(openmp) X(ledger) \
     X(rank) X(metadata) X(claim) X(journal) X(paths) X(tenancy) X(store) \
     X(signals) X(signal_stack) \
     X(background) X(flush) X(dumps) \

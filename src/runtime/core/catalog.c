@@ -217,6 +217,10 @@ void catalog_drop_index(void) {
     shared_unlock();
 }
 
+uint64_t catalog_limit(void) {
+    return max_names;
+}
+
 uint64_t catalog_refusals(void) {
     return LOAD(refused);
 }

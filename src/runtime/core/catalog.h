@@ -94,3 +94,5 @@ uint64_t catalog_refusals(void);
 
 /* Set in a start hook. Regions for which it gives true are never measured. It is called without the lock. */
 extern bool (*catalog_excludes)(struct text region, struct text path);
+/* PHASE_MAX_NAMES. What each thread may keep for every name has this limit too, for all threads together. */
+uint64_t catalog_limit(void);

@@ -184,7 +184,6 @@ static void forget_parent(void) {
     if (this_thread != &idle_thread)
         before_fork = this_thread;
     this_thread = &idle_thread;
-    threads_forget();
     is_fork_child = true;
     once = (pthread_once_t)PTHREAD_ONCE_INIT;
     gate_set(GATE_UNSTARTED);

@@ -135,7 +135,7 @@ static struct base *add_base(struct thread *thread, uint64_t key) {
     return base;
 }
 
-void openmp_move_worker(struct thread *thread) {
+void openmp_move_worker(struct thread *thread, bool has_room) {
     struct post *post = post_of_worker(&thread->openmp, thread->post);
     if (post) {
         thread->post = post;
@@ -145,14 +145,13 @@ void openmp_move_worker(struct thread *thread) {
     const uint64_t key =
         hash_pair(enclosing && enclosing->depth > 0 ? (uintptr_t)enclosing : 0, thread->post->index);
     struct base *base = map_get_pointer(&thread->bases, key);
-    if (!base)
+    if (!base && has_room)
         base = add_base(thread, key);
-    if (!base)
-        return;
-    PUBLISH(base->node.enclosing,
-            enclosing); /* changes only for the top level, which has several spellings */
-    if (thread_open(thread) != &base->node)
-        PUBLISH(thread->position, &base->node.inside);
+    if (base) /* this changes only for the top level, which has several spellings */
+        PUBLISH(base->node.enclosing, enclosing);
+    struct node *ground = base ? &base->node : thread->root;
+    if (thread_open(thread) != ground)
+        PUBLISH(thread->position, &ground->inside);
 }
 
 static void choose_role(struct thread *thread) {
@@ -164,7 +163,7 @@ static void choose_role(struct thread *thread) {
     if (thread->is_initial)
         PUBLISH(initial_thread, thread);
     if (is_worker)
-        openmp_move_worker(thread);
+        openmp_move_worker(thread, true);
 }
 
 static void forget_parent(void) {

@@ -52,8 +52,9 @@ ALWAYS_INLINE bool openmp_is_outdated(const struct node *base) {
 
 /* The same, with any doubt settled. It may be true of the right base. */
 bool openmp_may_have_moved(const struct thread *thread, const struct node *base);
-/* Puts a worker with nothing open on the right base. */
-void openmp_move_worker(struct thread *thread);
+/* Puts a worker with nothing open on the right base, or on its root if that base is new and there is no room.
+ */
+void openmp_move_worker(struct thread *thread, bool has_room);
 
 /* What a thread with no frame of its own works for, if `leader` leads it. Safe in a signal handler. */
 const struct node *openmp_enclosing_of(const struct thread *leader);

@@ -10,8 +10,9 @@ enum { USUAL_MAX_DEPTH = 1000, MOST_DEPTH = 10000, USUAL_MAX_NODES = 4000000, MA
 
 static uint64_t max_depth;
 static uint64_t max_nodes;
-static uint64_t node_count;
-static struct loss unchecked_starts = {"starts too deep to remember, whose stops were not checked"};
+static uint64_t node_count, untimed_count;
+static struct loss unchecked_starts = {
+    "starts too deep or too many to remember, whose stops were not checked"};
 static struct loss lost_starts = {"starts not counted because memory had run out"};
 static struct observer *outermost, *innermost;
 
@@ -24,18 +25,24 @@ void stack_observe(struct observer *observer) {
     gate_set(GATE_OBSERVED);
 }
 
+/* Untimed nodes have a limit of their own, as they keep call counts exact. Each thread may pass it by one. */
+static bool has_room(uint32_t key, uint32_t flags) {
+    if (flags != NODE_UNTIMED)
+        return LOAD(node_count) < max_nodes;
+    return key >> HANDLE_ID_SHIFT == OTHER_NAMES_ID || LOAD(untimed_count) < catalog_limit();
+}
+
 static struct node *find_or_add(struct thread *thread, struct node *parent, uint32_t key, uint32_t flags,
                                 const void *site) {
     struct node *node = tree_find(&thread->tree, parent, key);
-    /* Untimed nodes pass the limit: there is at most one for a name, and they keep call counts exact. */
-    if (node || (flags != NODE_UNTIMED && LOAD(node_count) >= max_nodes))
+    if (node || !has_room(key, flags))
         return node;
     const int64_t before = clock_ticks();
     openmp_review(thread, site);
     node = tree_add(&thread->tree, parent, key, flags);
     if (node && !(key & KEY_FOLDED))
         node_set_manner(node, openmp_manner(thread, node) | pacer_manner(node), true);
-    SHARED_ADD(node_count, 1);
+    SHARED_ADD(*(flags == NODE_UNTIMED ? &untimed_count : &node_count), 1);
     ADD(thread->overhead_ticks, clock_ticks() - before);
     return node;
 }
@@ -46,7 +53,7 @@ static struct node *ordinary_child(struct thread *thread, uint32_t key, const vo
         return NULL;
     if (thread->role == OPENMP_WORKER && thread_open(thread)->depth == 0 &&
         openmp_may_have_moved(thread, thread_open(thread)))
-        openmp_move_worker(thread);
+        openmp_move_worker(thread, has_room(key, 0));
     struct position *position = thread->position;
     if (position->guess != &no_node && node_key(position->guess) == key)
         return position->guess;
@@ -104,12 +111,15 @@ static struct node *push_folded(struct thread *thread, uint32_t key, const void 
         node = find_or_add(thread, folding->anchor, key | KEY_FOLDED, NODE_FOLDED, site);
     if (!node)
         node = find_or_add(thread, thread->root, key | KEY_FOLDED, NODE_UNTIMED, site);
+    const bool is_named = node != NULL;
+    if (!node)
+        node = find_or_add(thread, thread->root, key_of(OTHER_NAMES_ID, KEY_FOLDED), NODE_UNTIMED, site);
     if (node) {
         totals_reopen(thread, node);
         ADD(node->calls, 1);
         STORE(node->site, site);
     }
-    if (!node || folding->unchecked > 0 || folding->frames.count >= MAX_FOLDED_FRAMES ||
+    if (!is_named || folding->unchecked > 0 || folding->frames.count >= MAX_FOLDED_FRAMES ||
         !VEC_PUSH(folding->frames, node)) {
         folding->unchecked++;
         SHARED_ADD((node ? &unchecked_starts : &lost_starts)->count, 1);
@@ -284,7 +294,7 @@ static void read_limits(void) {
 }
 
 static void forget_counts(void) {
-    node_count = 0;
+    node_count = untimed_count = 0;
 }
 
 const struct feature stack_feature = {

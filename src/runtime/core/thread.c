@@ -1,6 +1,7 @@
 #include "runtime/core/thread.h"
 
 #include "base/lock.h"
+#include "runtime/core/feature.h"
 #include "runtime/core/shortcuts.h"
 
 #include <sys/syscall.h>
@@ -10,6 +11,9 @@ struct thread idle_thread = {.position = &no_node.inside, .shortcuts = &no_short
 THREAD_LOCAL struct thread *this_thread = &idle_thread;
 
 static struct shelf threads;
+static uint64_t region_state_count;
+static struct loss refused_regions = {"skipped starts, repairs and iterations that were not remembered "
+                                      "(PHASE_MAX_NAMES), so that their stops may show as violations"};
 
 uint32_t threads_count(void) {
     return shelf_count(&threads);
@@ -17,10 +21,6 @@ uint32_t threads_count(void) {
 
 struct thread *threads_at(uint32_t number) {
     return *(struct thread **)shelf_at(&threads, number, sizeof(struct thread *));
-}
-
-void threads_forget(void) {
-    threads = (struct shelf){0};
 }
 
 static bool add_to_list(struct thread *thread) {
@@ -112,6 +112,18 @@ struct region_state *thread_region(struct thread *thread, uint32_t region) {
     struct region_state *state = thread_find_region(thread, region);
     if (state)
         return state;
+    if (LOAD(region_state_count) >= catalog_limit()) {
+        SHARED_ADD(refused_regions.count, 1);
+        return NULL;
+    }
+    SHARED_ADD(region_state_count, 1);
     state = arena_alloc(&thread->storage, sizeof *state);
     return state && map_put_pointer(&thread->regions, region, state) ? state : NULL;
 }
+
+static void forget_parent(void) {
+    threads = (struct shelf){0};
+    region_state_count = 0;
+}
+
+const struct feature thread_feature = {.after_fork = forget_parent, .losses = {&refused_regions}};

@@ -109,15 +109,13 @@ static inline bool thread_is_first(const struct thread *thread) {
  * last thread left it. NULL when memory has run out. */
 void *thread_block(struct thread *thread, const void *key, size_t size);
 
-/* The first gives NULL if there is none. The second then adds one, unless memory has run out. */
+/* The first gives NULL if there is none. The second then adds one, if there is room. */
 struct region_state *thread_find_region(const struct thread *thread, uint32_t region);
 struct region_state *thread_region(struct thread *thread, uint32_t region);
 
 /* All seats. Safe in a signal handler. */
 uint32_t threads_count(void);
 struct thread *threads_at(uint32_t number);
-/* In the child of a fork. */
-void threads_forget(void);
 
 /* What pthread_getcpuclockid gives, for a thread that is known by its id only. */
 static inline clockid_t cpu_clock_of(uint32_t tid) {

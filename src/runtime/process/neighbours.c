@@ -11,7 +11,7 @@
 
 enum { HEAD_SIZE = 1024, MOST_ANCESTORS = 16, CLOCK_SKEW_NS = 2 * NS_PER_SECOND };
 
-static struct path path;
+static struct file_path path;
 
 /* Opening anything but a file could block. */
 static bool find_profile(const struct subfolder *subfolder, uint32_t rank) {

@@ -16,7 +16,7 @@ struct subfolder paths_home(void) {
 }
 
 PRINTF_LIKE(4, 5)
-static void set_path(struct path *path, const struct subfolder *subfolder, const char *metric,
+static void set_path(struct file_path *path, const struct subfolder *subfolder, const char *metric,
                      const char *format, ...) {
     struct output text = output_to_string(path->text, sizeof path->text);
     put_string(&text, directory);
@@ -32,19 +32,19 @@ static void set_path(struct path *path, const struct subfolder *subfolder, const
     path->error = text.error;
 }
 
-void path_of_folder(struct path *path, const struct subfolder *subfolder, const char *metric) {
+void path_of_folder(struct file_path *path, const struct subfolder *subfolder, const char *metric) {
     set_path(path, subfolder, metric, "%s", "");
 }
 
-void path_of_profile(struct path *path, const struct subfolder *subfolder, uint32_t rank) {
+void path_of_profile(struct file_path *path, const struct subfolder *subfolder, uint32_t rank) {
     set_path(path, subfolder, NULL, "/phase.%u.prof", rank);
 }
 
-void path_of_lock(struct path *path, uint32_t rank) {
+void path_of_lock(struct file_path *path, uint32_t rank) {
     set_path(path, &home, NULL, "/.phase.%u.lock", rank);
 }
 
-void path_of_tau_file(struct path *path, const struct subfolder *subfolder, const char *metric,
+void path_of_tau_file(struct file_path *path, const struct subfolder *subfolder, const char *metric,
                       struct text prefix, const struct process *process, uint32_t thread) {
     set_path(path, subfolder, metric, "/%.*s.%u.%u.%u", (int)prefix.length, prefix.start, process->rank,
              process->context, thread);

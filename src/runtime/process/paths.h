@@ -6,7 +6,7 @@
 
 #include <limits.h>
 
-struct path {
+struct file_path {
     char text[PATH_MAX];
     int error; /* ENAMETOOLONG or 0 */
 };
@@ -19,10 +19,10 @@ struct subfolder {
 /* The folder for this process's files unless another holds it: PROFILEDIR, or that of a fork's child. */
 struct subfolder paths_home(void);
 /* `metric` names a folder of TAU's inside the subfolder, or is NULL. */
-void path_of_folder(struct path *path, const struct subfolder *subfolder, const char *metric);
-void path_of_profile(struct path *path, const struct subfolder *subfolder, uint32_t rank);
-void path_of_lock(struct path *path, uint32_t rank);
-void path_of_tau_file(struct path *path, const struct subfolder *subfolder, const char *metric,
+void path_of_folder(struct file_path *path, const struct subfolder *subfolder, const char *metric);
+void path_of_profile(struct file_path *path, const struct subfolder *subfolder, uint32_t rank);
+void path_of_lock(struct file_path *path, uint32_t rank);
+void path_of_tau_file(struct file_path *path, const struct subfolder *subfolder, const char *metric,
                       struct text prefix, const struct process *process, uint32_t thread);
 /* The folder of TAU's files of one metric of the profile, or of WALL_TIME. NULL if there is only that. */
 const char *paths_metric_folder(const struct profile *profile, uint32_t metric);

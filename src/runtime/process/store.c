@@ -14,7 +14,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static struct path path; /* of the file being written; static to spare a signal handler's stack */
+static struct file_path path; /* of the file being written; static to spare a signal handler's stack */
 static struct tau_layout layout;
 static bool writes_profile;
 static bool writes_tau_files;

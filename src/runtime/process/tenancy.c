@@ -15,7 +15,7 @@
 enum { PAUSE_NS = 1000000, MOST_PAUSES = 60000, MOST_PROGRAM_BYTES = 48, MOST_ATTEMPTS = 1000 };
 
 static const struct subfolder top = {""};
-static struct path from, to;
+static struct file_path from, to;
 static struct {
     bool exists;
     struct subfolder subfolder;

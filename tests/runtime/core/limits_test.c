@@ -1,6 +1,7 @@
 /* Past each limit, starts and stops still balance and call counts stay exact. */
 #include "tests/support/check.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -39,6 +40,43 @@ TEST(calls_past_the_node_limit_are_counted_and_leave_their_time_with_the_caller)
     CHECK_EQUAL(node_at(profile, "c")->total_ns, 0);
     CHECK_EQUAL(note_count(profile, "PHASE_MAX_NODES"), 2);
     CHECK_EQUAL(profile->violations.count, 0);
+}
+
+enum { STEPS = 70 };
+
+static void *run_steps(void *unused) {
+    for (int64_t i = 0; i < STEPS; i++) {
+        phase_start_numbered("step", i);
+        phase_stop_numbered("step", i);
+    }
+    return unused;
+}
+
+static void run_steps_on_two_threads(void) {
+    run_steps(NULL);
+    pthread_t thread;
+    pthread_create(&thread, NULL, run_steps, NULL);
+    pthread_join(thread, NULL);
+}
+
+TEST(what_is_counted_past_the_node_limit_has_a_limit_for_all_threads_together) {
+    setenv("PHASE_MAX_NODES", "1", 1);
+    setenv("PHASE_MAX_NAMES", "100", 1);
+    run_steps_on_two_threads();
+    const struct profile *profile = profile_now();
+    const struct profile_node *rest = &VEC_LAST(profile->nodes);
+    CHECK_EQUAL(profile->nodes.count, 2 + 1 + 100 + 1);
+    CHECK(text_is(profile_text(profile, rest->name), "<other names>"));
+    CHECK_EQUAL(rest->calls, 2 * STEPS - 101);
+    CHECK_EQUAL(profile->violations.count, 0);
+}
+
+TEST(so_has_what_is_remembered_of_skipped_starts) {
+    CHECK(freopen("messages", "w", stderr));
+    setenv("PHASE_MAX_NAMES", "100", 1);
+    phase_disable();
+    run_steps_on_two_threads();
+    CHECK_EQUAL(note_count(profile_now(), "not remembered"), 2 * STEPS - 100);
 }
 
 TEST(names_past_the_limit_share_one_row) {
