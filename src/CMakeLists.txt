@@ -44,8 +44,15 @@ target_compile_options(phase_runtime PRIVATE -O2 -fno-semantic-interposition)
 target_compile_options(phase_common PRIVATE -O2)
 # Where an entry point lies in its cache lines shows in the cost of a call, most of all on Skylake.
 target_compile_options(phase_runtime PRIVATE -fno-plt -falign-functions=64)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(phase_runtime PRIVATE $<$<C_COMPILER_ID:GNU>:-Wa,>-mbranches-within-32B-boundaries)
+# Only x86 has this option, from binutils 2.34 and Clang 10 on.
+set(align_branches -mbranches-within-32B-boundaries)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set(align_branches -Wa,${align_branches})
+endif()
+include(CheckCCompilerFlag)
+check_c_compiler_flag(${align_branches} PHASE_CAN_ALIGN_BRANCHES)
+if(PHASE_CAN_ALIGN_BRANCHES)
+  target_compile_options(phase_runtime PRIVATE ${align_branches})
 endif()
 
 add_executable(phase_command)

@@ -18,7 +18,7 @@ endif()
 
 # A test is named after its folder, as in runtime.core.NAME, and has that folder as its label. Status 77 is a skip.
 function(add_area_test file name)
-  cmake_path(GET file PARENT_PATH folder)
+  get_filename_component(folder ${file} DIRECTORY)
   string(REPLACE / . area ${folder})
   add_test(NAME ${area}.${name} COMMAND ${ARGN})
   set_tests_properties(${area}.${name} PROPERTIES ENVIRONMENT "${python_environment}" LABELS ${folder}
@@ -30,7 +30,10 @@ include(support/unit_tests.cmake)
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
-if(NOT PHASE_PYTHON)
+execute_process(COMMAND ${PHASE_PYTHON} -c "import sys; sys.exit(sys.version_info < (3, 9))"
+                RESULT_VARIABLE python_status)
+if(NOT python_status EQUAL 0)
+  message(STATUS "No end-to-end tests or benchmarks: set PHASE_PYTHON to Python 3.9 or later for those")
   add_test(NAME end-to-end-tests-need-python3 COMMAND sh -c "test -n \"$CI\" || exit 77; exit 1")
   set_tests_properties(end-to-end-tests-need-python3 PROPERTIES SKIP_RETURN_CODE 77)
   return()

@@ -34,7 +34,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
         DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libphase PATTERN CMakeLists.txt EXCLUDE PATTERN phase.1 EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libphase)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(phase_is_top_level)
   set(CPACK_GENERATOR TGZ DEB)
   set(CPACK_PACKAGE_NAME libphase)
   set(CPACK_PACKAGE_CONTACT "The libphase maintainers")

@@ -1,7 +1,7 @@
 # Each NAME.c here is a libFuzzer target whose first inputs are in seeds/NAME. The tests are short, seeded runs.
 file(GLOB targets CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS targets)
-  cmake_path(GET source STEM name)
+  get_filename_component(name ${source} NAME_WE)
   add_executable(fuzz_${name} ${source} support/start.c)
   target_link_libraries(fuzz_${name} PRIVATE phase_analysis phase_common phase_private m)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

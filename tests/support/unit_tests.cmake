@@ -11,7 +11,7 @@ add_library(phase_analysis_archive STATIC $<TARGET_OBJECTS:phase_analysis>)
 
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
 foreach(source IN LISTS programs)
-  cmake_path(GET source STEM program)
+  get_filename_component(program ${source} NAME_WE)
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE phase_with_injected_clock phase_analysis_archive m)
   add_area_test(${source} ${program} ${program})

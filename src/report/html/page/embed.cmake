@@ -13,7 +13,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.16...3.25)
 
 function(put_inline pattern element)
   while(page MATCHES "${pattern}")
@@ -25,7 +25,10 @@ function(put_inline pattern element)
 endfunction()
 
 function(append_array name text)
-  string(HEX "${text}" bytes)
+  # Through a file, as string(HEX) takes CMake 3.18.
+  file(WRITE ${OUTPUT}.part "${text}")
+  file(READ ${OUTPUT}.part bytes HEX)
+  file(REMOVE ${OUTPUT}.part)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   string(REPLACE "0x0a," "0x0a,\n" bytes "${bytes}")
   set(source "${source}\nconst unsigned char ${name}[] = {\n${bytes}0};\n" PARENT_SCOPE)
