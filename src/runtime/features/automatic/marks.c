@@ -6,7 +6,7 @@
 #include <link.h>
 
 /* A search reads across the gaps that the sanitizer keeps between constants. */
-#define READS_ANYWHERE __attribute__((no_sanitize("address")))
+#define READS_ANYWHERE __attribute__((no_sanitize_address))
 
 struct search {
     const char *mark;
