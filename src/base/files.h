@@ -3,6 +3,19 @@
 
 #include "base/output.h"
 
+#include <sys/mman.h>
+
+/* The kernel had this call long before glibc did. */
+#if !__GLIBC_PREREQ(2, 27)
+#include <linux/memfd.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static inline int memfd_create(const char *name, unsigned flags) {
+    return (int)syscall(SYS_memfd_create, name, flags);
+}
+#endif
+
 /* Reads as much as fits and ends it with a NUL. Gives the length; 0 if the file is unreadable or empty. */
 size_t file_read_start(const char *path, char *buffer, size_t capacity);
 

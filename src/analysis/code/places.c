@@ -2,6 +2,7 @@
 
 #include "base/elf/names.h"
 #include "base/elf/notes.h"
+#include "base/files.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifndef SHF_COMPRESSED /* before glibc 2.22 */
+#define SHF_COMPRESSED (1 << 11)
+#endif
+
 /* NULL unless the whole array lies in the file, properly aligned. */
 static const void *array_at(const struct elf_symbols *symbols, uint64_t offset, uint64_t count,
                             size_t item_size) {

@@ -1,6 +1,7 @@
 #include "cli/wrapper/arguments.h"
 
 #include "base/arena.h"
+#include "base/files.h"
 #include "cli/common/child.h"
 
 #include <fcntl.h>

@@ -3,6 +3,7 @@
  * whichever script or configuration added it, and the driver goes on naming all the files. */
 #include "cli/wrapper/build.h"
 
+#include "base/files.h"
 #include "base/message.h"
 #include "instrument/scan/syntax.h"
 #include "phase.h"
