@@ -23,6 +23,16 @@ if(PHASE_SANITIZE MATCHES thread)
 endif()
 
 add_compile_options(${phase_c_warnings})
+# Before GCC 10, variables with no initial value are common symbols, which cannot be made local to the archive.
+add_compile_options(-fno-common)
+# These undo what the flags of an enclosing project or of a distribution may ask for. The archive is made from machine
+# code, and lld would collect the lists of base/registry.h.
+add_compile_options(-fno-lto)
+add_link_options(LINKER:--no-gc-sections)
+# The hooks of -finstrument-functions must not call themselves. Clang lacks this option, and clang-tidy with it.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT phase_is_top_level)
+  add_compile_options(-fno-instrument-functions)
+endif()
 
 function(phase_add_part name)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
@@ -75,16 +85,32 @@ set_target_properties(phase PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PR
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # The archive holds one object whose hidden symbols are made local, so it exports no more than the shared library.
+# The bounds of the lists are named as well, as gold forgets that they are hidden.
 add_custom_command(
   OUTPUT libphase.o
-  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o libphase.o ${library_objects}
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden libphase.o
-  DEPENDS phase_runtime phase_common ${library_objects}
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -T ${CMAKE_CURRENT_SOURCE_DIR}/archive.ld -o libphase.o
+          ${library_objects}
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --localize-symbol=__st*_libphase_* libphase.o
+  DEPENDS phase_runtime phase_common ${library_objects} archive.ld
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(phase_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/libphase.o)
 set_target_properties(phase_static PROPERTIES OUTPUT_NAME phase LINKER_LANGUAGE C)
 
+configure_file(packaging/keep.c.in keep.c COPYONLY)
+add_library(phase_keep_object OBJECT ${CMAKE_CURRENT_BINARY_DIR}/keep.c)
+target_include_directories(phase_keep_object PRIVATE ../include)
+set(keep ${phase_lib_dir}/libphase_keep.o)
+add_custom_command(
+  OUTPUT ${keep}
+  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:phase_keep_object> ${keep}
+  DEPENDS phase_keep_object $<TARGET_OBJECTS:phase_keep_object>
+  VERBATIM)
+add_custom_target(phase_keep DEPENDS ${keep})
+
 foreach(library phase phase_static)
+  # As an option, since it must come before the library.
+  target_link_options(${library} INTERFACE $<BUILD_INTERFACE:${keep}>)
+  add_dependencies(${library} phase_keep)
   # By name, as FindThreads does not work in a project that has only Fortran. Since glibc 2.34 both are in libc.
   target_link_libraries(${library} PRIVATE pthread rt)
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64|arm64")

@@ -1,4 +1,6 @@
-/* Lists that the linker assembles, so that a file joins one without another file naming it. */
+/* Lists that the linker assembles, so that a file joins one without another file naming it.
+ *
+ * A list that the library uses also needs its lines in src/archive.ld. */
 #pragma once
 
 #include "base/compiler.h"

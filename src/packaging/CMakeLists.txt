@@ -2,11 +2,19 @@ include(CMakePackageConfigHelpers)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/phase)
 
 install(TARGETS phase phase_static phase_command EXPORT phase)
+install(FILES ${phase_lib_dir}/libphase_keep.o TYPE LIB)
 install(FILES $<TARGET_FILE_DIR:phase_command>/phase-fc TYPE BIN) # a symbolic link to phase
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 foreach(module libphase libphase_tau)
   install(FILES ${phase_include_dir}/${module}.F90 ${phase_include_dir}/${module}.f90 TYPE INCLUDE)
 endforeach()
+
+if(IS_ABSOLUTE ${CMAKE_INSTALL_LIBDIR})
+  set(installed_keep ${CMAKE_INSTALL_LIBDIR}/libphase_keep.o)
+else()
+  set(installed_keep $<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/libphase_keep.o)
+endif()
+set_property(TARGET phase phase_static APPEND PROPERTY INTERFACE_LINK_OPTIONS $<INSTALL_INTERFACE:${installed_keep}>)
 
 install(EXPORT phase NAMESPACE phase:: FILE phaseTargets.cmake DESTINATION ${cmake_folder})
 file(RELATIVE_PATH cmake_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/phase ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -38,6 +38,8 @@ void add_library(struct arguments *arguments, const struct build *build) {
         return;
     ADD_WORDS(arguments, word_of("-L%s", library_folder()));
     add_linker_word(arguments, build, word_of("-rpath=%s", library_folder()));
+    /* Not as a plain word, which after -x would be taken for a source. */
+    add_linker_word(arguments, build, word_of("%s/libphase_keep.o", library_folder()));
     add_library_itself(arguments, build);
     ADD_WORDS(arguments, "-lpthread");
     for (struct text rest = text_of(WRAPPED_FUNCTIONS);

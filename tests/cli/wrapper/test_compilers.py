@@ -102,7 +102,7 @@ class OtherVendors(CompilerCase):  # ctest: gfortran plain
     def test_linker_options_for_nag(self):
         self.write("a.f90", PRECISION)
         line, = self.vendor("a.f90", env={"VENDOR_BANNER": "NAG Fortran Compiler Release 7.1"})
-        self.assertEqual(re.findall(r"<-Wl,([^>=]*)", line), ["-Wl,,-rpath"])
+        self.assertEqual(re.findall(r"<-Wl,([^>=]*)", line), ["-Wl,,-rpath", f"-Wl,,{build.LIBRARIES}/libphase_keep.o"])
 
 
 class UnseenOptions(CompilerCase):  # ctest: plain
