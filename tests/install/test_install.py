@@ -44,7 +44,7 @@ class AdoptionCase(Case):
         self.check_main_job(prefix / "bin" / "phase", "a.out", env={"LD_LIBRARY_PATH": libraries})
 
     def build_project(self, lists, *options, compiler=build.FC):
-        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(solver Fortran)\n" + lists)
+        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(solver Fortran)\n" + lists)
         self.execute(CMAKE, "-B", "build", f"-DCMAKE_Fortran_COMPILER={compiler}", *options)
         self.execute(CMAKE, "--build", "build", "-j2")
 
@@ -155,3 +155,13 @@ class FromSource(AdoptionCase):  # ctest: plain gfortran
         self.execute(build.FC, "-fsyntax-only", "-Jprefix", "prefix/include/libphase.f90")
         self.execute("prefix/bin/phase", "fc", build.FC, "solver.f90")
         self.assertIn("Solve", self.execute("prefix/bin/phase", "run", "./a.out").stdout)
+
+
+class OldPython(Case):  # ctest: plain gfortran
+    def test_end_to_end_tests_give_way_to_one_that_says_so(self):
+        old = self.write("python3", "#!/bin/sh\nexit 1\n")
+        old.chmod(0o755)
+        self.execute(CMAKE, "-S", build.SOURCE, "-B", "build", f"-DPHASE_PYTHON={old}", "-DPHASE_BUILD_MODULES=OFF")
+        tests = self.execute(self.need("ctest"), "-N", cwd=self.folder / "build").stdout
+        self.assertIn("end-to-end-tests-need-python3", tests)
+        self.assertNotIn("install.OldPython", tests)
