@@ -39,7 +39,7 @@ static void report_run(struct run_source source, const struct journal *journal,
         if (is_absent && !preload && journal->programs.count == 0)
             message("if the program has no call of its own, as with PHASE_SAMPLE=1 or -flto "
                     "-finstrument-functions, "
-                    "the linker may have dropped libphase: link with '-Wl,--no-as-needed -lphase'");
+                    "the linker may have dropped libphase: link with '-l:libphase_keep.o -lphase'");
     }
     journal_tell_the_rest(journal, source.directory);
 }

@@ -12,6 +12,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef F_OFD_SETLK /* before glibc 2.20 */
+#define F_OFD_SETLK 37
+#endif
+
 enum { PAUSE_NS = 1000000, MOST_PAUSES = 60000, MOST_PROGRAM_BYTES = 48, MOST_ATTEMPTS = 1000 };
 
 static const struct subfolder top = {""};

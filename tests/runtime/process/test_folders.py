@@ -228,7 +228,9 @@ class Run(FolderCase):  # ctest: plain
 
     def test_a_library_that_the_linker_dropped_is_explained(self):
         program = self.c("int main(void) {}\n", flags=["-Wl,--as-needed"])
-        self.assertIn("-Wl,--no-as-needed -lphase", self.phase("run", program, env={"PHASE_SAMPLE": 1}).stderr)
+        self.assertIn("'-l:libphase_keep.o -lphase'", self.phase("run", program, env={"PHASE_SAMPLE": 1}).stderr)
+        program = self.c("int main(void) {}\n", flags=["-Wl,--as-needed", "-l:libphase_keep.o"])
+        self.assertEqual(self.phase("run", program, env={"PHASE_SAMPLE": 1}).stderr, "")
 
     def test_the_journal_is_removed(self):
         (self.folder / "scratch").mkdir()
