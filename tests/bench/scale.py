@@ -1,5 +1,6 @@
 """Whole processes at scale, writing included, and the report on each. SCALE=10 multiplies the sizes and the targets."""
 import os
+import resource
 from pathlib import Path
 
 from tests.support import build
@@ -28,6 +29,7 @@ def quickest(bench, *command, **options):
 
 
 def main():
+    resource.setrlimit(resource.RLIMIT_STACK, (SCALE * 8 << 20, resource.getrlimit(resource.RLIMIT_STACK)[1]))
     with Bench("Whole processes at scale" + (f", each {SCALE} times over" if SCALE > 1 else "")) as bench:
         programs = Path(__file__).parent / "programs"
         phases = bench.compile(programs / "scale.f90")

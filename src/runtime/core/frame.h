@@ -32,7 +32,7 @@ ALWAYS_INLINE void frame_pop(struct thread *thread, struct node *node) {
 
 /* For a frame that is being opened. */
 ALWAYS_INLINE void frame_tell_workers(const struct thread *thread, const struct node *node) {
-    if (node->manner & MANNER_LEADING)
+    if ((node->manner & MANNER_BOUND) == MANNER_LEADING)
         openmp_note_start(thread, node);
     if (UNLIKELY(node->manner & MANNER_NESTING))
         openmp_note_nested_start(thread, node);

@@ -23,7 +23,7 @@ uint32_t openmp_manner(const struct thread *thread, const struct node *node) {
         return 0;
     if (node->depth > 1)
         return nesting;
-    return MANNER_OUTERMOST | (thread->doubt == DOUBT_NONE ? 0 : MANNER_NESTING);
+    return nesting | (thread->doubt == DOUBT_NUMBER ? MANNER_BOUND : MANNER_OUTERMOST);
 }
 
 /* After the thread's role or doubt has changed, which each does at most twice. */
@@ -76,7 +76,7 @@ bool openmp_has_rival_teams(void) {
 }
 
 void openmp_note_nested_start(const struct thread *thread, const struct node *node) {
-    const uint32_t level = thread->doubt == DOUBT_TEAM ? post_level_now(&thread->openmp) : 0;
+    const uint32_t level = post_level_now(&thread->openmp);
     if (level > 0 && level < MAX_TEAM_LEVELS)
         PUBLISH(thread->post->opened_at[level], node);
 }
@@ -85,7 +85,7 @@ void openmp_note_nested_start(const struct thread *thread, const struct node *no
 void openmp_note_nested_stop(const struct thread *thread, const struct node *node) {
     const struct node **opened_at = thread->post->opened_at;
     bool has_parent_at_level = node->depth > 1 && node->parent != LOAD(openmp_enclosing.node);
-    for (uint32_t level = 1; thread->doubt == DOUBT_TEAM && level < MAX_TEAM_LEVELS; level++) {
+    for (uint32_t level = 1; level < MAX_TEAM_LEVELS; level++) {
         const struct node *innermost = LOAD(opened_at[level]);
         if (innermost == node) {
             PUBLISH(opened_at[level], has_parent_at_level ? node->parent : NULL);
@@ -121,8 +121,7 @@ bool openmp_may_have_moved(const struct thread *thread, const struct node *base)
     if (thread->doubt == DOUBT_TEAM)
         return post_of_worker(&thread->openmp, thread->post) != thread->post ||
                base->enclosing != enclosing_node_of(thread->post);
-    return openmp_is_outdated(base) || (thread->doubt == DOUBT_NUMBER &&
-                                        (uint32_t)thread->openmp.get_thread_num() != thread->post->number);
+    return openmp_is_outdated(base) || (thread->doubt == DOUBT_NUMBER && openmp_has_new_number(thread));
 }
 
 static struct base *add_base(struct thread *thread, uint64_t key) {

@@ -50,7 +50,11 @@ ALWAYS_INLINE bool openmp_is_outdated(const struct node *base) {
     return base->enclosing != LOAD(openmp_enclosing.node);
 }
 
-/* The same, with any doubt settled. It may be true of the right base. */
+ALWAYS_INLINE bool openmp_has_new_number(const struct thread *thread) {
+    return (uint32_t)thread->openmp.get_thread_num() != thread->post->number;
+}
+
+/* Settles any doubt. It may be true of the right base too. */
 bool openmp_may_have_moved(const struct thread *thread, const struct node *base);
 /* Puts a worker with nothing open on the right base, or on its root if that base is new and there is no room.
  */

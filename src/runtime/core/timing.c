@@ -109,8 +109,8 @@ static NEVER_INLINE int begin_leading(const struct thread *thread, struct node *
     return begin_unless_counted(node);
 }
 
-static NEVER_INLINE int open_in_doubt(struct thread *thread, struct node *node, uint32_t kind,
-                                      const void *site) {
+static NEVER_INLINE int open_nesting(struct thread *thread, struct node *node, uint32_t kind,
+                                     const void *site) {
     if ((node->manner & MANNER_OUTERMOST) && openmp_may_have_moved(thread, node->parent))
         return open_like(node, kind, site);
     frame_push(thread, node, site);
@@ -125,13 +125,24 @@ int timing_open_leading(struct thread *thread, struct node *node, const void *si
     return 0;
 }
 
+int timing_open_bound(struct thread *thread, struct node *node, const void *site) {
+    if (UNLIKELY(openmp_has_new_number(thread) || openmp_is_outdated(node->parent)))
+        return open_like(node, node->manner & KEY_PHASE, site);
+    frame_push(thread, node, site);
+    return begin_unless_counted(node);
+}
+
 int timing_open_in_manner(struct thread *thread, struct node *node, uint32_t kind, const void *site) {
     const uint32_t manner = node->manner;
     if (UNLIKELY((manner & (KEY_PHASE | MANNER_SUMMED | MANNER_NESTING)) != kind))
-        return (manner & (KEY_PHASE | MANNER_SUMMED)) == kind ? open_in_doubt(thread, node, kind, site)
+        return (manner & (KEY_PHASE | MANNER_SUMMED)) == kind ? open_nesting(thread, node, kind, site)
                                                               : open_like(node, kind, site);
-    if ((manner & MANNER_OUTERMOST) && UNLIKELY(openmp_is_outdated(node->parent)))
-        return open_like(node, kind, site);
+    if (manner & MANNER_OUTERMOST) {
+        if ((manner & MANNER_BOUND) == MANNER_BOUND)
+            return timing_open_bound(thread, node, site);
+        if (UNLIKELY(openmp_is_outdated(node->parent)))
+            return open_like(node, kind, site);
+    }
     frame_push(thread, node, site);
     return manner & MANNER_LEADING ? begin_leading(thread, node) : begin_unless_counted(node);
 }

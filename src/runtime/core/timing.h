@@ -12,6 +12,7 @@ int timing_create_unguessed(uint32_t *handle, struct text name, const void *site
 /* The node was found, and the gate is open, but its manner asks for more. */
 int timing_open_in_manner(struct thread *thread, struct node *node, uint32_t kind, const void *site);
 int timing_open_leading(struct thread *thread, struct node *node, const void *site);
+int timing_open_bound(struct thread *thread, struct node *node, const void *site);
 int timing_close_in_manner(struct thread *thread, struct node *node);
 
 int timing_start_name(struct text name, uint32_t kind, const void *site);
@@ -44,6 +45,8 @@ ALWAYS_INLINE int fast_open(struct thread *thread, struct node *node, uint32_t k
     if (UNLIKELY(node->manner != kind)) {
         if (node->manner == (kind | MANNER_LEADING))
             return timing_open_leading(thread, node, site);
+        if (node->manner == (kind | MANNER_BOUND))
+            return timing_open_bound(thread, node, site);
         if (UNLIKELY(node->manner != (kind | MANNER_OUTERMOST) || openmp_is_outdated(node->parent)))
             return timing_open_in_manner(thread, node, kind, site);
     }

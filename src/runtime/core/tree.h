@@ -20,7 +20,8 @@ enum manner_bit {
     MANNER_WATCHED = 16,  /* the pacer reviews it now and then: see frame.h */
     MANNER_COUNTED = 32,  /* it is not timed before call number `next_timed` */
     MANNER_SUMMED = 64,   /* its figures stand in the sums of totals.h */
-    MANNER_NESTING = 128, /* its thread has a doubt about its team: see thread.h */
+    MANNER_NESTING = 128, /* its thread may be in nested teams */
+    MANNER_BOUND = MANNER_OUTERMOST | MANNER_LEADING, /* outermost, on a worker whose number may change */
 };
 
 /* Where a thread stands in its tree. */
