@@ -26,13 +26,12 @@ static void report_run(struct run_source source, const struct journal *journal,
                        const struct preload *preload) {
     const char *usual = source.directory;
     const bool has_profile = !preload || preload->has_profile;
-    source.directory = has_profile ? journal_choose_folder(journal, usual) : NULL;
+    source.directory = has_profile ? journal_choose_folder(journal, &source) : NULL;
     if (source.directory && leaves_report_for_later(source.directory))
         return;
-    if (source.directory && (!journal_has_losses(journal) || run_exists(&source))) {
+    if (source.directory) {
         putchar('\n');
-        const bool is_absent = !run_exists(&source);
-        print_report(source, &tree_view, &USUAL_VIEW_OPTIONS);
+        const bool is_absent = print_report(source, &tree_view, &USUAL_VIEW_OPTIONS) != STATUS_FINE;
         fflush(stdout);
         if (source.directory != usual)
             message("this profile is in %s", source.directory);

@@ -1,6 +1,7 @@
 #include "profile/launcher.h"
 
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 struct launcher {
@@ -70,6 +71,18 @@ static void read_job(const struct launcher *launcher, struct process *process) {
     }
 }
 
+/* Hydra gives no id. If all ranks are on one host, the process at the other end of their sockets serves as
+ * one. */
+static void read_hydra_job(struct process *process) {
+    uint32_t descriptor, local_ranks;
+    struct ucred proxy;
+    socklen_t size = sizeof proxy;
+    if (read_number("PMI_FD", &descriptor) && read_number("MPI_LOCALNRANKS", &local_ranks) &&
+        local_ranks == process->ranks &&
+        getsockopt((int)descriptor, SOL_SOCKET, SO_PEERCRED, &proxy, &size) == 0 && proxy.pid > 0)
+        process->run_id = hash_pair(process->run_id, (uint64_t)proxy.pid);
+}
+
 void launcher_identify(struct process *process) {
     enum { FAMILIES = 1000000000 };
     process->family = (uint32_t)getpid();
@@ -78,6 +91,8 @@ void launcher_identify(struct process *process) {
         return;
     read_size(launcher, process);
     read_job(launcher, process);
+    if (strcmp(launcher->rank, "PMI_RANK") == 0)
+        read_hydra_job(process);
     /* A batch script has Slurm's rank 0 and no size. */
     const bool is_script =
         launcher == &launchers[COUNT_OF(launchers) - 1] && process->ranks + process->rank == 0;

@@ -16,7 +16,7 @@ static int wait_and_forward(pid_t child, const sigset_t *awaited) {
         if (signal == SIGCHLD && waitpid(child, &status, WNOHANG) == child)
             return WIFSIGNALED(status) ? STATUS_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
         /* What comes from the terminal has reached the child already. */
-        if (signal > 0 && signal != SIGCHLD && info.si_code != SI_KERNEL)
+        if (signal > 0 && signal != SIGCHLD && (info.si_code != SI_KERNEL || signal == SIGALRM))
             kill(child, signal);
     }
 }

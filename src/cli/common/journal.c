@@ -38,19 +38,27 @@ static void read_entries(struct journal *journal, FILE *file) {
             VEC_PUSH(journal->programs, {entry.pid, copy_of(journal, entry.program, sizeof entry.program)});
         struct journal_program *program = &journal->programs.items[index];
         memcpy(program->ancestors, entry.ancestors, sizeof program->ancestors);
-        if (entry.step == JOURNAL_WROTE)
-            program->folder = copy_of(journal, entry.folder, sizeof entry.folder);
+        program->run_id = entry.run_id;
+        if (entry.step != JOURNAL_WROTE)
+            continue;
+        program->folder = copy_of(journal, entry.folder, sizeof entry.folder);
+        char own[sizeof entry.folder + sizeof entry.subfolder + 2];
+        snprintf(own, sizeof own, "%s%s%.*s", program->folder, entry.subfolder[0] ? "/" : "",
+                 (int)sizeof entry.subfolder, entry.subfolder);
+        program->own_folder = copy_of(journal, own, sizeof own);
     }
 }
 
-static void find_stranded(struct journal *journal) {
-    SCOPED_MAP struct map lost = {0};
+static void find_helpers(struct journal *journal) {
+    SCOPED_MAP struct map by_pid = {0};
     for (size_t i = 0; i < journal->programs.count; i++) {
         struct journal_program *program = &journal->programs.items[i];
-        for (size_t j = 0; j < COUNT_OF(program->ancestors); j++)
-            program->is_stranded |= map_get(&lost, program->ancestors[j]) != 0;
-        if (!program->folder)
-            map_put(&lost, program->pid, 1);
+        for (size_t j = 0; j < COUNT_OF(program->ancestors); j++) {
+            const struct journal_program *driver = map_get_pointer(&by_pid, program->ancestors[j]);
+            program->is_helper |= driver != NULL;
+            program->is_stranded |= driver && !driver->folder;
+        }
+        map_put_pointer(&by_pid, program->pid, program);
     }
 }
 
@@ -59,7 +67,7 @@ void journal_end(struct journal *journal) {
     if (!file)
         return;
     read_entries(journal, file);
-    find_stranded(journal);
+    find_helpers(journal);
     fclose(file);
     unlink(journal->path);
 }
@@ -73,19 +81,18 @@ static bool has_profile(const struct journal_program *program) {
     return program->folder && program->folder[0];
 }
 
-const char *journal_choose_folder(const struct journal *journal, const char *usual) {
+const char *journal_choose_folder(const struct journal *journal, const struct run_source *usual) {
     const char *other = NULL;
-    bool has_stranded = false;
     for (size_t i = 0; i < journal->programs.count; i++) {
         const struct journal_program *program = &journal->programs.items[i];
-        if (!has_profile(program))
+        if (program->is_helper)
             continue;
-        has_stranded |= program->is_stranded;
-        if (!program->is_stranded && is_same_file(program->folder, usual))
-            return usual;
-        other = program->is_stranded ? other : program->folder;
+        if (has_profile(program) ? is_same_file(program->own_folder, usual->directory)
+                                 : !program->folder && run_has_later_ranks(usual, program->run_id))
+            return usual->directory;
+        other = has_profile(program) ? program->own_folder : other;
     }
-    return other || has_stranded ? other : usual;
+    return other || journal_has_losses(journal) ? other : usual->directory;
 }
 
 bool journal_has_losses(const struct journal *journal) {
@@ -115,13 +122,14 @@ static void tell_folders(const struct journal *journal, const char *shown) {
     SCOPED_MAP struct map told = {0};
     for (size_t i = journal->programs.count; i-- > 0;) {
         const struct journal_program *program = &journal->programs.items[i];
-        if (!has_profile(program) || (shown && is_same_file(program->folder, shown)))
+        if (!has_profile(program) ||
+            (shown && (is_same_file(program->folder, shown) || is_same_file(program->own_folder, shown))))
             continue;
         const size_t before = told.count;
         map_put(&told, hash_bytes(program->folder, strlen(program->folder)), 1);
         if (told.count > before && before < MOST_TOLD)
             message("%s%s has a profile in %s", program->is_stranded ? "its helper " : "", program->name,
-                    program->folder);
+                    program->own_folder);
     }
     if (told.count > MOST_TOLD)
         message("%lu more folders have profiles", told.count - MOST_TOLD);

@@ -195,13 +195,14 @@ static void load_files(struct loader *loader) {
                 source->directory);
 }
 
-bool run_exists(const struct run_source *source) {
+bool run_has_later_ranks(const struct run_source *source, uint64_t run_id) {
     struct file_set set = {0};
     struct read_error error;
     bool exists = false;
     file_set_find_native(&set, source->directory);
     for (size_t i = 0; !exists && i < set.files.count; i++)
-        exists = file_set_read_head(&set, &set.files.items[i], &error) &&
+        exists = set.files.items[i].node > 0 && file_set_read_head(&set, &set.files.items[i], &error) &&
+                 set.files.items[i].process.run_id == run_id &&
                  set.files.items[i].process.written_ns >= source->not_before_ns;
     file_set_free(&set);
     return exists;

@@ -21,7 +21,7 @@ enum load_result {
     LOAD_FAILED,
 };
 
-/* True if the source is a folder with a profile of libphase's that is new enough. Prints nothing. */
-bool run_exists(const struct run_source *source);
+/* True if the folder has a profile that is new enough, of a rank above 0 of that run. Prints nothing. */
+bool run_has_later_ranks(const struct run_source *source, uint64_t run_id);
 /* Fills a zeroed run. Each bad file gets a message; missing ranks and stale files become notes. */
 enum load_result run_load(struct run *run, const struct run_source *source);

@@ -36,6 +36,14 @@ static void end_thread(void *state) {
     is_inside = false;
 }
 
+/* Handlers, destructors and threads will point into this file. Not at the first call: a worker would wait
+ * there for the dlopen whose constructors wait for it. */
+__attribute__((constructor(101))) static void stay_loaded(void) {
+    const int saved_errno = errno;
+    pin_file_at((uintptr_t)stay_loaded);
+    errno = saved_errno;
+}
+
 static void start_process(void) {
     settings_load();
     if (!setting_flag("PHASE_ENABLE", true)) {
@@ -47,7 +55,6 @@ static void start_process(void) {
         gate_set(GATE_OFF);
         return;
     }
-    pin_file_at((uintptr_t)start_process); /* handlers, destructors and threads will point into it */
     constants_find();
     clock_start(setting_flag("PHASE_CYCLE_COUNTER", true));
     if (!clock_counts_cycles)

@@ -170,7 +170,7 @@ static void forget_parent(void) {
     initial_thread = NULL;
     leader_count = 0;
     posts_forget();
-    openmp_runtime_stop_searching();
+    openmp_runtime_after_fork();
 }
 
 const struct feature openmp_feature = {.thread_start = choose_role, .after_fork = forget_parent};

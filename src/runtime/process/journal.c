@@ -28,10 +28,12 @@ static void add_entry(enum journal_step step) {
     close(descriptor);
 }
 
-void journal_note_written(const char *folder) {
-    if (!ACQUIRE(has_begun) || (entry.step == JOURNAL_WROTE && strcmp(folder, entry.folder) == 0))
+void journal_note_written(const char *folder, const char *subfolder) {
+    if (!ACQUIRE(has_begun) || (entry.step == JOURNAL_WROTE && strcmp(folder, entry.folder) == 0 &&
+                                strcmp(subfolder, entry.subfolder) == 0))
         return;
     strncpy(entry.folder, folder, sizeof entry.folder - 1);
+    strncpy(entry.subfolder, subfolder, sizeof entry.subfolder - 1);
     add_entry(JOURNAL_WROTE);
 }
 
@@ -45,6 +47,7 @@ static void note_beginning(void) {
     if (!journal_path[0] || __atomic_exchange_n(&was_done, true, __ATOMIC_RELAXED))
         return;
     entry.started_ns = rank_identity()->started_ns;
+    entry.run_id = rank_identity()->run_id;
     entry.pid = rank_identity()->pid;
     proc_list_ancestors(entry.ancestors, COUNT_OF(entry.ancestors));
     strncpy(entry.program, program_invocation_short_name, sizeof entry.program - 1);

@@ -3,4 +3,4 @@
 
 /* From a writer job, after each profile. `folder` is empty if none was written, for a reason that the user
  * knows. */
-void journal_note_written(const char *folder);
+void journal_note_written(const char *folder, const char *subfolder);

@@ -20,6 +20,7 @@ static bool writes_profile;
 static bool writes_tau_files;
 static bool is_verbose;
 static int last_error;
+static struct subfolder profile_subfolder; /* of the latest profile */
 
 struct request {
     const struct profile *profile;
@@ -97,7 +98,7 @@ static int save_profile(const struct request *request) {
     struct tenancy tenancy;
     tenancy_begin(&tenancy, request->profile);
     struct request placed = *request;
-    placed.subfolder = tenancy.subfolder;
+    placed.subfolder = profile_subfolder = tenancy.subfolder;
     int error = strcmp(placed.subfolder.name, request->subfolder.name) == 0
                     ? 0
                     : make_folder(&placed.subfolder, NULL);
@@ -159,7 +160,7 @@ void store_profile(const struct profile *profile) {
         claim_release(claim);
     }
     path_of_folder(&path, &(struct subfolder){""}, NULL);
-    journal_note_written(writes ? path.text : "");
+    journal_note_written(writes ? path.text : "", profile_subfolder.name);
 }
 
 void store_dump(const struct profile *profile, struct text prefix, uint32_t thread) {

@@ -158,10 +158,23 @@ static enum standing_towards stand_towards(const struct process *ours, const str
     return process_began_ns(ours) < process_began_ns(theirs) ? MOVES_ASIDE : YIELDS;
 }
 
-/* A rank that the holder's run does not have must leave with the rest of its own. */
-static bool yields_to_rank_zero(const struct process *ours, struct process *holder) {
-    return ours->rank > 0 && neighbour_read_head(&top, 0, holder) && !processes_share_run(ours, holder) &&
-           stand_towards(ours, holder) == YIELDS;
+static bool are_rivals(const struct process *a, const struct process *b) {
+    return !processes_share_run(a, b) &&
+           !(claim_is_in_force() && ((a->flags | b->flags) & PROCESS_ONLY_SAMPLED));
+}
+
+/* Replaces the standing of a later rank towards its own counterpart, if a rank 0 has already settled whose
+ * the folder is. */
+static enum standing_towards follow_rank_zero(const struct process *ours, const struct process *theirs,
+                                              enum standing_towards standing) {
+    struct process holder;
+    if (ours->rank == 0 || !neighbour_read_head(&top, 0, &holder))
+        return standing;
+    if (processes_share_run(ours, &holder))
+        return standing == YIELDS && are_rivals(ours, theirs) ? MOVES_ASIDE : standing;
+    return are_rivals(ours, &holder) && !neighbour_ended_before(&top, &holder, process_began_ns(ours))
+               ? YIELDS
+               : standing;
 }
 
 void tenancy_begin(struct tenancy *tenancy, const struct profile *profile) {
@@ -171,29 +184,46 @@ void tenancy_begin(struct tenancy *tenancy, const struct profile *profile) {
         return;
     tenancy->lock = lock_rank(ours->rank);
     struct process theirs;
+    const bool is_taken = neighbour_read_head(&top, ours->rank, &theirs);
     const enum standing_towards standing =
-        neighbour_read_head(&top, ours->rank, &theirs) ? stand_towards(ours, &theirs) : MAY_REPLACE;
-    if (standing == MOVES_ASIDE && move_aside(ours->rank, process_began_ns(ours))) {
-        tenancy->loser = theirs;
-    } else if (standing != MAY_REPLACE || yields_to_rank_zero(ours, &theirs)) {
-        tenancy->subfolder = find_subfolder(profile, MIN(process_began_ns(ours), process_began_ns(&theirs)));
-        if (!last_written.exists || !last_written.subfolder.name[0])
-            tenancy->loser = *ours;
+        follow_rank_zero(ours, &theirs, is_taken ? stand_towards(ours, &theirs) : MAY_REPLACE);
+    if (standing == MAY_REPLACE)
+        return;
+    if (standing == YIELDS || !move_aside(ours->rank, process_began_ns(ours)))
+        tenancy->subfolder = find_subfolder(
+            profile, MIN(process_began_ns(ours), is_taken ? process_began_ns(&theirs) : UINT64_MAX));
+    const bool has_yielded_before =
+        last_written.exists && last_written.subfolder.name[0] && standing == YIELDS;
+    if (ours->rank == 0 && are_rivals(ours, &theirs) && !has_yielded_before) {
+        tenancy->ranks_to_sort = MAX(ours->ranks, theirs.ranks);
+        tenancy->since_ns = MIN(process_began_ns(ours), process_began_ns(&theirs));
     }
-    if (processes_share_run(ours, &theirs)) /* their other ranks cannot be told from ours */
-        tenancy->loser = (struct process){0};
 }
 
-/* For rank 0. The other ranks of the losing run may have written before it was clear who holds the folder. */
-static void move_run_aside(const struct process *loser) {
-    for (uint32_t rank = 1; rank < MIN(loser->ranks, INT32_MAX); rank++) {
+static void bring_back(const struct subfolder *subfolder, uint32_t rank, const struct process *holder) {
+    struct profile profile = {0};
+    if (neighbour_read(subfolder, rank, &profile) && processes_share_run(&profile.process, holder))
+        transfer_files(&profile, subfolder, &top);
+    profile_free(&profile);
+}
+
+/* Ranks of either run may have written before it was clear which holds the folder. */
+static void sort_ranks(const struct tenancy *tenancy) {
+    struct profile holder = {0};
+    const uint32_t ranks =
+        tenancy->ranks_to_sort > 1 && neighbour_read(&top, 0, &holder) ? tenancy->ranks_to_sort : 0;
+    const struct subfolder own = name_subfolder(&holder, 0);
+    for (uint32_t rank = 1; rank < ranks; rank++) {
         int lock = lock_rank(rank);
-        struct process theirs;
-        if (neighbour_read_head(&top, rank, &theirs) && processes_share_run(&theirs, loser) &&
-            theirs.written_ns >= process_began_ns(loser))
-            move_aside(rank, process_began_ns(loser));
+        struct process there;
+        const bool is_stale =
+            !neighbour_read_head(&top, rank, &there) || there.written_ns < tenancy->since_ns;
+        if (is_stale ||
+            (!processes_share_run(&there, &holder.process) && move_aside(rank, tenancy->since_ns)))
+            bring_back(&own, rank, &holder.process);
         unlock_rank(&lock, rank);
     }
+    profile_free(&holder);
 }
 
 /* Its rank has changed since, or who holds the folder. */
@@ -213,8 +243,7 @@ void tenancy_end(struct tenancy *tenancy, const struct profile *profile, bool wa
     unlock_rank(&tenancy->lock, ours->rank);
     if (!was_written)
         return;
-    if (ours->rank == 0)
-        move_run_aside(&tenancy->loser);
+    sort_ranks(tenancy);
     if (last_written.exists && (last_written.rank != ours->rank ||
                                 strcmp(last_written.subfolder.name, tenancy->subfolder.name) != 0))
         remove_earlier_files(ours);

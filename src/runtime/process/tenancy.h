@@ -2,7 +2,8 @@
  *
  * A process may replace the files of one that ended before it began. Of processes that overlap in time, the
  * one that began first holds the folder, and each other one has a subfolder. Nobody knows of the others until
- * it writes, so a holder that comes late moves their files aside. Call these from a writer job. */
+ * it writes, so a holder that comes late moves their files aside. The ranks of two runs may begin in any
+ * order, so their ranks 0 decide for all. Call these from a writer job. */
 #pragma once
 
 #include "runtime/process/paths.h"
@@ -10,7 +11,8 @@
 struct tenancy {
     struct subfolder subfolder; /* where to write */
     int lock;                   /* a descriptor, or -1 */
-    struct process loser;       /* whose run has to leave the folder; zeroed if none */
+    uint32_t ranks_to_sort;     /* for rank 0: of the larger run, if it has met another one */
+    uint64_t since_ns;          /* when the earlier of the two began */
 };
 
 /* Other processes of that rank wait until tenancy_end. */

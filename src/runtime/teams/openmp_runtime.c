@@ -23,13 +23,20 @@ typedef int (*identity)(void);
 
 static identity of_workers; /* the latest that made a worker and was not loaded with libphase */
 static identity pinned;
-static bool is_forked;
+static uint32_t searches_under_way;
+static bool must_not_search;
 
 struct search {
     struct openmp_runtime found;
     uint64_t loads_seen;
     identity wanted; /* NULL for the one that was loaded last */
 };
+
+static void search_files(int (*visit)(struct dl_phdr_info *, size_t, void *), void *context) {
+    __atomic_fetch_add(&searches_under_way, 1, __ATOMIC_SEQ_CST);
+    dl_iterate_phdr(visit, context);
+    __atomic_fetch_sub(&searches_under_way, 1, __ATOMIC_SEQ_CST);
+}
 
 static struct openmp_runtime if_complete(struct openmp_runtime runtime) {
     const bool is_complete = runtime.in_parallel && runtime.get_thread_num && runtime.get_level &&
@@ -69,8 +76,8 @@ static int find_maker(struct dl_phdr_info *file, size_t size, void *context) {
 
 struct openmp_runtime openmp_runtime_of_caller(bool may_be_worker) {
     struct openmp_runtime runtime = linked_runtime();
-    if (may_be_worker && !is_forked && !has_made_caller(&runtime))
-        dl_iterate_phdr(find_maker, &runtime);
+    if (may_be_worker && !must_not_search && !has_made_caller(&runtime))
+        search_files(find_maker, &runtime);
     return runtime;
 }
 
@@ -91,9 +98,9 @@ bool openmp_runtime_update(struct openmp_runtime *runtime, const void *site) {
     struct search search = {.loads_seen = runtime->loads_seen, .wanted = LOAD(of_workers)};
     const bool is_settled = search.wanted ? search.wanted == runtime->in_parallel
                                           : runtime->in_parallel || constants_hold((struct text){site, 1});
-    if (is_settled || is_forked)
+    if (is_settled || must_not_search)
         return false;
-    dl_iterate_phdr(find_wanted, &search);
+    search_files(find_wanted, &search);
     runtime->loads_seen = search.found.loads_seen;
     const identity found = search.found.in_parallel;
     if (!found || (found != LOAD(pinned) && !pin_file_at((uintptr_t)found))) {
@@ -110,8 +117,8 @@ bool openmp_runtime_exists(void) {
     return omp_in_parallel || LOAD(of_workers) || LOAD(pinned);
 }
 
-void openmp_runtime_stop_searching(void) {
-    is_forked = true;
+void openmp_runtime_after_fork(void) {
+    must_not_search = searches_under_way > 0;
 }
 
 /* Before OpenMP 5.0 nesting had a switch of its own. A later runtime may complain if it is asked for that. */

@@ -27,8 +27,8 @@ struct openmp_runtime openmp_runtime_of_caller(bool may_be_worker);
 bool openmp_runtime_update(struct openmp_runtime *runtime, const void *site);
 /* True if the process is known to have one. */
 bool openmp_runtime_exists(void);
-/* In the child of a fork, where the list of loaded files may be locked for good. */
-void openmp_runtime_stop_searching(void);
+/* In the child. If another thread was searching, the list of loaded files is locked there for good. */
+void openmp_runtime_after_fork(void);
 
 bool openmp_runtime_may_nest(const struct openmp_runtime *runtime);
 /* Where threads are bound to cores, they trade their numbers when a team's size changes. */

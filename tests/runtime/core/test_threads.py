@@ -147,6 +147,7 @@ class OwnThreadCase(Case):
             #include <pthread.h>
             #include <stdio.h>
             #include <sys/resource.h>
+            #include <unistd.h>
             static pthread_barrier_t together;
             static void *work(void *unused) {{ {work} return NULL; }}
             static void run(int count) {{
@@ -168,6 +169,12 @@ class Seats(OwnThreadCase):
         profile = self.profile()
         self.assertEqual([profile.calls(thread.number) for thread in profile.threads],
                          [{"All": 1}] + [{"Brief": 100}] * 3)
+
+    def test_the_run_lasts_as_long_as_its_longest_thread_if_the_initial_one_makes_no_call(self):
+        self.threads('''static int arrived; phase_start("Job"); const int turn = __sync_fetch_and_add(&arrived, 1);
+                        pthread_barrier_wait(&together); usleep(turn * 50000); phase_stop("Job");''', "run(2);")
+        profile = self.profile()
+        self.assertEqual(profile.node().total_ns, max(node.total_ns for node in profile.nodes))
 
     def test_what_a_thread_left_open_is_not_open_for_the_next(self):
         done = self.threads('phase_start("Outer"); phase_start("Inner");', "for (int i = 0; i < 5; i++) run(1);")
@@ -219,6 +226,8 @@ class LoadedLater(TeamCase):  # ctest: plain gfortran
             #include <dlfcn.h>
             #include <phase.h>
             #include <pthread.h>
+            #include <sys/wait.h>
+            #include <unistd.h>
             static void *go(const char *path) {{
                 void *plug_in = dlopen(path, RTLD_NOW);
                 ((void (*)(void))dlsym(plug_in, "go"))();
@@ -243,6 +252,11 @@ class LoadedLater(TeamCase):  # ctest: plain gfortran
                      phase_start("A"); go("./team.so"); phase_stop("A");
                      phase_start("B"); go("./team.so"); phase_stop("B");""")
         self.assertEqual(self.tree(), {"A": 1, "A > Row": 60, "B": 2, "B > Row": 60})
+
+    def test_in_the_child_of_a_fork(self):
+        self.plug_in("team", self.TEAM, "-fopenmp")
+        self.host('own(0); if (fork() == 0) { phase_start("A"); go("./team.so"); phase_stop("A"); } wait(0);')
+        self.assertEqual(self.tree(*self.folder.glob("fork-*")), {"A": 1, "A > Row": 60})
 
     def test_a_runtime_outlasts_the_plug_in_that_brought_it(self):
         self.plug_in("idle", "call timed('Plug'); if (omp_get_level() > 0) stop", "-fopenmp")

@@ -1,5 +1,6 @@
 """Several processes with one PROFILEDIR, and what 'phase run' and 'phase report' make of them."""
 import os
+import random
 import signal
 import subprocess
 
@@ -121,6 +122,21 @@ class Overlaps(FolderCase):
                     self.assertIn(f"on {ranks} ranks", report)
                     self.assertNotRegex(report, "missing|left out")
 
+    def test_runs_whose_ranks_begin_and_end_in_any_order(self):
+        choices = random.Random(1)
+        for attempt in range(12):
+            ranks = [(program, rank) for program in ("./driver", "./helper") for rank in range(3)]
+            choices.shuffle(ranks)
+            children = [self.start(program, program[2:], PROFILEDIR=attempt, PMI_RANK=rank, PMI_SIZE=3, PMI_JOBID=program)
+                        for program, rank in ranks]
+            choices.shuffle(children)
+            self.finish(*children)
+            folder = self.folder / str(attempt)
+            first, second = [program[2:] for program, rank in ranks if rank == 0]
+            subfolder, = folder.glob("*-*")
+            self.assertEqual([[list(self.profile(place, rank).calls()) for rank in range(3)] for place in (folder, subfolder)],
+                             [[[first]] * 3, [[second]] * 3], ranks)
+
 
 class Spawned(FolderCase):  # ctest: plain
     def test_mpi_comm_spawn(self):
@@ -176,6 +192,21 @@ class PlugIns(FolderCase):  # ctest: plain
                      raise(SIGTERM);""", "A", status=-signal.SIGTERM, env={"PHASE_MEMORY_SECONDS": 0.005})
         self.assertEqual(self.phases(), [("0", "A")])
 
+    def test_a_constructor_whose_thread_makes_the_first_call(self):
+        self.c("""
+            #include <phase.h>
+            #include <pthread.h>
+            static void *work(void *unused) { phase_start("Table"); phase_stop("Table"); return unused; }
+            __attribute__((constructor)) static void prepare(void) {
+                pthread_t thread;
+                pthread_create(&thread, NULL, work, NULL);
+                pthread_join(thread, NULL);
+            }
+            void go(void) {}
+            """, "plug.c", flags=["-shared", "-fPIC", build.LIBRARIES / "libphase.a"], link=False, output="T.so")
+        self.host('go("./T.so");', "", timeout=30)
+        self.assertEqual(self.phases(), [("0", "Table")])
+
     def test_three_copies_keep_a_profile_each_however_the_process_ends(self):
         for ending in 0, signal.SIGTERM, signal.SIGUSR2:
             with self.subTest(ending):
@@ -220,6 +251,19 @@ class Run(FolderCase):  # ctest: plain
                 done = self.phase("run", "--sample", "bash", "-c", script, status=None)
                 self.assertEqual(done.stdout, "")
                 self.assertIn("left no profile", done.stderr)
+
+    def test_another_job_in_the_folder_is_not_this_one(self):
+        other = self.start("./driver", "Other", "save")
+        done = self.phase("run", "./helper", "Mine")
+        self.assertRegex(done.stdout, r"(?s)^\n./helper Mine: ")
+        self.assertRegex(done.stderr, r"this profile is in .*/helper-\d+\n")
+        ending_other = f"kill -TERM {other.pid}; while grep -q 'State:.[RSD]' /proc/{other.pid}/status; do sleep 0.01; done"
+        self.assertEqual(self.phase("run", "./helper", "Mine", ending_other, "die", status=137).stdout, "")
+
+    def test_an_alarm_reaches_the_program(self):
+        self.c("#include <unistd.h>\nint main(int argc, char **argv) { alarm(1); execv(argv[1], argv + 1); }\n",
+               link=False, output="alarm")
+        self.execute("./alarm", build.PHASE, "run", "sleep", 30, status=128 + signal.SIGALRM)
 
     def test_a_program_after_a_killed_one_is_shown(self):
         done = self.phase("run", "sh", "-c", "./driver Mesh die; ./helper Solve")

@@ -198,6 +198,14 @@ class Mpich(MpiCase):  # ctest: plain
     def test_each_rank_writes_its_own_files_and_stale_ones_are_left_out(self):
         self.check_launcher("mpich")
 
+    def test_two_launches_on_one_host_have_ids_of_their_own(self):
+        program = self.c('#include <phase.h>\nint main(void) { phase_start("a"); phase_stop("a"); }\n')
+        ids = []
+        for _ in range(2):
+            self.execute(self.need("mpirun.mpich"), "-n", 2, "sh", "-c", f"{program}; true")
+            ids += {self.profile(rank=rank).process.run_id for rank in (0, 1)}
+        self.assertEqual(len(set(ids) - {0}), 2, ids)
+
     def test_with_a_port_in_place_of_a_descriptor(self):
         program = self.c('#include <phase.h>\nint main(void) { phase_start("a"); phase_stop("a"); }\n')
         self.execute(self.need("mpirun.mpich"), "-pmi-port", "-n", 3, program)

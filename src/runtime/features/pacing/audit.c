@@ -5,8 +5,9 @@
 enum {
     SHORTEST_AUDIT = 4096,
     LONGEST_AUDIT = 1 << 20,
-    DELAYS_PER_AUDIT = 3,
-    MOST_ACQUITTALS = 6,
+    WORTHWHILE_AUDIT = 1 << 16, /* however far apart the delays seem */
+    DELAYS_PER_AUDIT = 8,
+    MOST_ACQUITTALS = 4,
     LEAST_GUILTY_SHARE = 10, /* a tenth */
 };
 
@@ -21,19 +22,22 @@ static uint64_t recurring(const struct delays *delays) {
     return (uint64_t)(delays->sum - delays->largest + MIN(delays->largest, 2 * delays->second_largest));
 }
 
-void audit_note_gap(struct audit *audit, uint64_t gap, int64_t delay, int64_t price) {
+void audit_note_gap(struct audit *audit, uint64_t gap, int64_t delay, int64_t inside, int64_t price) {
     audit->untimed_calls += gap;
-    if (delay == 0)
+    if (delay == 0 && inside == 0)
         return;
+    add_delay(&audit->sampled, (int64_t)gap * inside);
     add_delay(&audit->in_gaps, delay);
     const uint64_t delayed = recurring(&audit->in_gaps);
+    if (recurring(&audit->sampled) > delayed / LEAST_GUILTY_SHARE) /* new evidence */
+        audit->acquittals = 0;
     const uint64_t affordable = delayed / ((uint64_t)MAX(price, 1) << audit->acquittals);
     if (affordable < SHORTEST_AUDIT)
         return;
     const uint128 spacing = (uint128)audit->untimed_calls * (uint64_t)audit->in_gaps.second_largest / delayed;
     const uint64_t length = (uint64_t)MIN(MAX(DELAYS_PER_AUDIT * spacing, SHORTEST_AUDIT), LONGEST_AUDIT);
-    if (affordable >= length)
-        audit->length = length;
+    if (affordable >= MIN(length, WORTHWHILE_AUDIT))
+        audit->length = MIN(length, affordable);
 }
 
 bool audit_note_call(struct audit *audit, int64_t inside, int64_t outside) {

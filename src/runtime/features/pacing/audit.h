@@ -14,6 +14,7 @@ struct delays {
 /* A zeroed one has seen nothing. Times are in ticks. */
 struct audit {
     struct delays in_gaps; /* since the last audit */
+    struct delays sampled; /* what the slow calls that were timed since then would stand for */
     uint64_t untimed_calls;
     uint64_t length; /* in calls; 0 unless an audit is running */
     uint64_t calls;
@@ -26,8 +27,9 @@ static inline bool audit_is_running(const struct audit *audit) {
     return audit->length > 0;
 }
 
-/* After a gap. An audit begins once `price` of delay has come together for each call that it would time. */
-void audit_note_gap(struct audit *audit, uint64_t gap, int64_t delay, int64_t price);
+/* After a gap, with the delay in it and that in the call which ended it. An audit begins once `price` of
+ * delay has come together for each call that it would time. */
+void audit_note_gap(struct audit *audit, uint64_t gap, int64_t delay, int64_t inside, int64_t price);
 /* During an audit: the delay in a call, and that since the call before. True if it was the last. */
 bool audit_note_call(struct audit *audit, int64_t inside, int64_t outside);
 

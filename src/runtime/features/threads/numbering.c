@@ -86,6 +86,13 @@ static uint32_t number_of(const struct numbering *numbering, struct holder holde
     return numbering->shares.items[holder.post->index].next_number + holder.turn - is_numbered;
 }
 
+/* Thread 0 stands for the program, though it may have begun later or ended sooner than another. */
+static void cover_other_threads(struct profile *profile) {
+    uint64_t *program_ns = &profile->nodes.items[0].total_ns;
+    for (size_t i = 1; i < profile->threads.count; i++)
+        *program_ns = MAX(*program_ns, profile->nodes.items[profile->threads.items[i].root].total_ns);
+}
+
 static bool regroup(struct numbering *numbering, struct snapshot *snapshot, uint32_t *number_by_node) {
     struct profile *profile = snapshot->profile;
     for (uint32_t i = 0; i < snapshot->thread_count; i++)
@@ -96,7 +103,11 @@ static bool regroup(struct numbering *numbering, struct snapshot *snapshot, uint
         number_by_node[i] = number_of(numbering, numbering->holders.items[number_by_node[i]]);
     for (uint32_t i = 0; i < snapshot->thread_count; i++)
         snapshot->numbers[i] = number_by_node[snapshot_thread(snapshot, threads_at(i))->root];
-    return profile_regroup(profile, number_by_node, thread_count, snapshot_time_ns(snapshot, snapshot->now));
+    if (!profile_regroup(profile, number_by_node, thread_count, snapshot_time_ns(snapshot, snapshot->now)))
+        return false;
+    if (LOAD(threads_at(snapshot->first_thread)->purged_at) == 0)
+        cover_other_threads(profile);
+    return true;
 }
 
 static bool number_threads(struct snapshot *snapshot) {

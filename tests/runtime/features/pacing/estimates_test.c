@@ -199,6 +199,13 @@ TEST(the_callers_own_work_between_bursts_is_not_the_routines_and_costs_few_timed
     CHECK(profile_now()->threads.items[0].counted_calls > 4000 * 1000 * 95 / 100);
 }
 
+TEST(slow_calls_that_begin_after_the_routine_was_acquitted_are_found) {
+    enter("loop");
+    uint64_t truth = call_with_delays(1000, 5000, 300000, true);
+    truth += call_with_delays(1000, 5000, 300000, false);
+    check_near(now_at("loop/tiny")->total_ns, truth, truth / 3);
+}
+
 TEST(time_slices_of_other_processes_do_not_end_the_estimate) {
     enum { SLICES = 500, CALLS_PER_SLICE = 20000 };
     for (size_t i = 0; i < SLICES; i++)
