@@ -6,8 +6,13 @@
 #include "analysis/spread.h"
 
 struct balance_row {
-    const struct name *name;
-    const struct spread_row *spread;
+    const struct name *name; /* its label */
+    const struct code_parts *code;
+    struct spread_row spread; /* over ranks, those that did not run it count as zero */
+    uint64_t ran_on;
+    double lost_ns;   /* what balance would save */
+    bool is_by_step;  /* that is from comparing the ranks step by step, which shows more than their sums do */
+    bool takes_turns; /* then no one rank is the slowest */
     uint32_t members; /* of the series that it stands for, or 0 */
     bool is_sum;
     bool is_estimated; /* on some rank or thread */

@@ -1,5 +1,6 @@
 #include "analysis/choice.h"
 
+#include "profile/run/labels.h"
 #include "profile/run/numbering.h"
 
 #include <fnmatch.h>
@@ -30,9 +31,27 @@ static bool series_name_matches(const char *match, const char *name) {
     return false;
 }
 
+static bool spelling_matches(const char *match, const char *name) {
+    return text_matches(match, name) || (strchr(match, '#') && series_name_matches(match, name));
+}
+
+static bool label_matches(const char *match, struct text name) {
+    if (!tau_name_has_location(name) && !text_find(name, "::"))
+        return false;
+    const struct code_parts code = tau_name_parts(name);
+    for (enum label_detail detail = LABEL_ROUTINE; detail < LABEL_DETAILS; detail++) {
+        char buffer[LABEL_SIZE];
+        struct output label = output_to_string(buffer, sizeof buffer);
+        put_code_label(&label, &code, detail);
+        if (spelling_matches(match, output_string(&label)))
+            return true;
+    }
+    return false;
+}
+
 bool name_matches(const struct view_options *options, const char *name) {
-    const char *match = options->match;
-    return !match || text_matches(match, name) || (strchr(match, '#') && series_name_matches(match, name));
+    return !options->match || spelling_matches(options->match, name) ||
+           label_matches(options->match, text_of(name));
 }
 
 static int earliest_first(const void *a, const void *b) {

@@ -20,7 +20,8 @@ static inline bool wants_every_row(const struct view_options *options) {
 }
 
 /* True without --match, or if the name contains its text or fits it as a pattern with * and ?, in any letter
- * case. A series' name like "Step #" picks its members. */
+ * case. A series' name like "Step #" picks its members. A routine's label and its "file:line" count as its
+ * name too. */
 bool name_matches(const struct view_options *options, const char *name);
 
 /* What order_rows should go by. */

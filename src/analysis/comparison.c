@@ -92,7 +92,7 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
         measures[m] = measure_for(comparison, run, &run->metrics.items[m].declared);
     for (size_t i = 0; i < flat.rows.count; i++) {
         const struct flat_row *row = &flat.rows.items[i];
-        const uint32_t index = region_named(comparison, run_text(&outline.run, row->name));
+        const uint32_t index = region_named(comparison, run_label(&outline.run, row->name));
         struct compared_region *region = &comparison->regions.items[index];
         region->is_series |= outline.nodes.items[row->node].members > 0;
         region->is_estimated |= (row->flags & NODE_ESTIMATED) != 0;

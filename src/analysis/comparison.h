@@ -1,5 +1,5 @@
-/* Two sets of runs compared by region name. A run's time is the mean over ranks of the busiest thread, and 0
- * if the region is not in it. */
+/* Two sets of runs compared by the labels of their regions, so a routine whose lines have moved stays itself.
+ * A run's time is the mean over ranks of the busiest thread, and 0 if the region is not in it. */
 #pragma once
 
 #include "analysis/choice.h"

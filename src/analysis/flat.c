@@ -56,7 +56,7 @@ void flat_list(const struct flat *flat, const struct outline *outline, const str
         const struct flat_row *row = &flat->rows.items[i];
         const double ns = (double)(time_key == SORT_SELF ? row->time.self : row->time.total);
         if (outline_node_matches(outline, row->node, options))
-            VEC_PUSH(*rows, {i, outline->nodes.items[row->node].source, outline->run.names.items[row->name],
+            VEC_PUSH(*rows, {i, outline->nodes.items[row->node].source, run_labels(&outline->run)[row->name],
                              options->sort == SORT_CALLS ? (double)row->calls : ns,
                              percent_of(ns, (double)flat->thread_ns)});
     }

@@ -107,6 +107,15 @@ static struct series_state *folding_series(const struct builder *builder, uint32
     return series->matches == 0 || series->matches == series->detail.members ? series : NULL;
 }
 
+struct text series_label(const struct run *run, uint32_t member, char_vec *buffer) {
+    const struct text label = run_label(run, member);
+    struct spans spans;
+    find_numbers(label, &spans);
+    const bool is_code = region_code(&run->regions, member);
+    return numbered_pattern(label, is_code ? spans.count - 1 : run->regions.by_name.items[member].position,
+                            buffer);
+}
+
 static uint32_t pattern_of(struct builder *builder, struct series_state *series) {
     struct outline *outline = builder->outline;
     if (series->pattern == 0) {
@@ -116,6 +125,11 @@ static uint32_t pattern_of(struct builder *builder, struct series_state *series)
                              outline->run.regions.by_name.items[member].position, &builder->buffer);
         series->pattern = (uint32_t)outline->run.names.count;
         VEC_PUSH(outline->run.names, name_new(&outline->storage, text.start, text.length, series->pattern));
+        if (outline->run.labels.count > 0) {
+            const struct text label = series_label(builder->source, member, &builder->buffer);
+            VEC_PUSH(outline->run.labels,
+                     name_new(&outline->storage, label.start, label.length, series->pattern));
+        }
     }
     return series->pattern;
 }
@@ -235,6 +249,8 @@ void outline_build(struct outline *outline, const struct run *source, struct out
                                 .regions = source->regions};
     for (size_t i = 0; i < source->names.count; i++)
         VEC_PUSH(outline->run.names, source->names.items[i]);
+    for (size_t i = 0; i < source->labels.count; i++)
+        VEC_PUSH(outline->run.labels, source->labels.items[i]);
     VEC_RESIZE(outline->node_of, source->nodes.count);
     VEC_RESIZE(outline->next_source, source->nodes.count);
     VEC_RESIZE(builder.names, source->names.count);
@@ -263,6 +279,7 @@ void outline_build(struct outline *outline, const struct run *source, struct out
 
 void outline_free(struct outline *outline) {
     VEC_FREE(outline->run.names);
+    VEC_FREE(outline->run.labels);
     VEC_FREE(outline->run.nodes);
     VEC_FREE(outline->nodes);
     VEC_FREE(outline->node_of);

@@ -41,6 +41,16 @@ void outline_free(struct outline *outline);
 /* True if --match picks the node's name, or the members of its series. */
 bool outline_node_matches(const struct outline *outline, uint32_t node, const struct view_options *options);
 
+/* Like "Step #", for the series that a name of the run belongs to. It lasts until the buffer's next use. */
+struct text series_label(const struct run *run, uint32_t member, char_vec *buffer);
+
+/* The routine or loop that a node is the timer of, or NULL. */
+static inline const struct code_parts *outline_code(const struct outline *outline, uint32_t node) {
+    const struct outline_node *detail = &outline->nodes.items[node];
+    return region_code(&outline->run.regions,
+                       detail->members > 0 ? detail->lowest : outline->run.nodes.items[node].name);
+}
+
 /* Replaces `sources` with the run's nodes that the node stands for. */
 void outline_list_sources(const struct outline *outline, uint32_t node, index_vec *sources);
 

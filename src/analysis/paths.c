@@ -11,7 +11,7 @@ static void put_short_name(struct output *output, struct text name) {
 }
 
 struct long_label path_label(const struct run *tree, uint32_t node) {
-    const struct path path = path_to(TREE_SHAPE(*tree), tree->names.items, NONE, node, NAMES_SHOWN);
+    const struct path path = path_to(TREE_SHAPE(*tree), run_labels(tree), NONE, node, NAMES_SHOWN);
     struct long_label label;
     struct output text = output_to_string(label.text, sizeof label.text);
     put_path(&text, &path, put_short_name);

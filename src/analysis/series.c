@@ -1,5 +1,6 @@
 #include "analysis/series.h"
 
+#include "analysis/imbalance.h"
 #include "analysis/sums.h"
 
 #include <math.h>
@@ -82,22 +83,37 @@ static void find_outliers(struct series *series, uint32_t ranks, size_t most) {
     const size_t shown = choose_rows(&outliers, &USUAL_VIEW_OPTIONS, MAX(MIN(most, outliers.count), 1));
     for (size_t i = 0; i < shown; i++) {
         const uint32_t point = outliers.items[i].item;
-        VEC_PUSH(series->outliers, {point, NONE, values.items[point] - trend_at(&series->trend, point)});
+        VEC_PUSH(series->outliers,
+                 {point, NONE, values.items[point] - trend_at(&series->trend, point), .slow_rank = NONE});
     }
 }
 
-/* Adds the elapsed time of a point, and of everything in it, by the outline's node. */
-static void add_times(struct builder *builder, size_t point, struct sums *times) {
+/* Lists a point's nodes and all in them, less those that lie inside one that the outline merges them with. */
+static void list_sources(struct builder *builder, size_t point, index_vec *list) {
     const struct run_node *sources = builder->source->nodes.items;
     const uint32_t *node_of = builder->outline->node_of.items;
+    list->count = 0;
     for (uint32_t i = builder->first_member.items[point]; i < builder->first_member.items[point + 1]; i++)
         VEC_PUSH(builder->pending, builder->members.items[i].source);
     while (builder->pending.count > 0) {
         const uint32_t source = builder->pending.items[--builder->pending.count];
         if (node_of[source] != node_of[sources[source].parent])
-            sums_add(times, node_of[source], sources[source].time.busiest_total);
+            VEC_PUSH(*list, source);
         for (uint32_t child = sources[source].first_child; child != NONE; child = sources[child].next_sibling)
             VEC_PUSH(builder->pending, child);
+    }
+}
+
+/* Adds, by the outline's node, the elapsed times of a point and their ranges over the ranks. */
+static void add_times(struct builder *builder, size_t point, struct sums *times, struct sums *ranges) {
+    const struct run *source = builder->source;
+    SCOPED_VEC index_vec list = {0};
+    list_sources(builder, point, &list);
+    for (size_t i = 0; i < list.count; i++) {
+        const uint32_t node = builder->outline->node_of.items[list.items[i]];
+        sums_add(times, node, source->nodes.items[list.items[i]].time.busiest_total);
+        if (ranges && source->ranks > 1)
+            sums_add(ranges, node, (uint128)imbalance_of(source, list.items[i]).range_ns);
     }
 }
 
@@ -105,18 +121,19 @@ static void add_times(struct builder *builder, size_t point, struct sums *times)
 struct comparison {
     struct sums own;
     struct sums ordinary;
+    struct sums ordinary_ranges;
     size_t ordinary_points;
 };
 
 static void compare_with_neighbours(struct builder *builder, size_t point, struct comparison *comparison) {
     enum { NEIGHBOURS = 8, FARTHEST = 1000 };
     const struct series_point *points = builder->series->points.items;
-    add_times(builder, point, &comparison->own);
+    add_times(builder, point, &comparison->own, NULL);
     for (size_t gap = 1; gap <= FARTHEST && comparison->ordinary_points < NEIGHBOURS; gap++) {
         const size_t sides[] = {point - gap, point + gap};
         for (size_t i = 0; i < COUNT_OF(sides); i++) {
             if (sides[i] < builder->series->points.count && !points[sides[i]].is_outlier) {
-                add_times(builder, sides[i], &comparison->ordinary);
+                add_times(builder, sides[i], &comparison->ordinary, &comparison->ordinary_ranges);
                 comparison->ordinary_points++;
             }
         }
@@ -126,6 +143,44 @@ static void compare_with_neighbours(struct builder *builder, size_t point, struc
 static double excess_in(const struct comparison *comparison, uint32_t node) {
     return (double)sums_at(&comparison->own, node) -
            (double)sums_at(&comparison->ordinary, node) / (double)MAX(comparison->ordinary_points, 1);
+}
+
+/* Adds the nodes of a point in which the ranks lay further apart than usual, by half of `excess_ns` or more.
+ */
+static void add_suspects(struct builder *builder, size_t point, const struct comparison *comparison,
+                         double excess_ns, imbalances *suspects) {
+    SCOPED_VEC index_vec list = {0};
+    list_sources(builder, point, &list);
+    for (size_t i = 0; i < list.count; i++) {
+        struct imbalance suspect = imbalance_of(builder->source, list.items[i]);
+        const double usual_ns =
+            (double)sums_at(&comparison->ordinary_ranges, builder->outline->node_of.items[suspect.node]) /
+            (double)MAX(comparison->ordinary_points, 1);
+        suspect.range_ns -= usual_ns;
+        if (suspect.range_ns >= excess_ns / 2)
+            VEC_PUSH(*suspects, suspect);
+    }
+}
+
+/* The others may wait for a slow rank only as the next step begins. */
+static void blame_rank(struct builder *builder, struct series_outlier *outlier,
+                       const struct comparison *comparison) {
+    const struct run *source = builder->source;
+    const double excess_ns = outlier->excess_ns / source->ranks;
+    SCOPED_VEC imbalances suspects = {0};
+    add_suspects(builder, outlier->point, comparison, excess_ns, &suspects);
+    const size_t own_count = suspects.count;
+    if (own_count > 0 && outlier->point > 0)
+        add_suspects(builder, outlier->point - 1, comparison, excess_ns, &suspects);
+    const struct imbalance *cause = imbalance_cause(suspects.items, own_count, source);
+    if (cause && imbalance_may_be_waiting(cause, source))
+        cause = imbalance_cause(suspects.items, suspects.count, source);
+    if (!cause)
+        return;
+    outlier->cause = builder->outline->node_of.items[cause->node];
+    outlier->cause_excess_ns = cause->range_ns * source->ranks;
+    outlier->slow_rank = cause->rank;
+    outlier->slow_point = outlier->point - (cause >= suspects.items + own_count);
 }
 
 /* Goes down for as long as one child accounts for more than half of the excess. */
@@ -150,6 +205,9 @@ static void explain(struct builder *builder, struct series_outlier *outlier) {
         }
         node = explains ? nodes[node].first_child : nodes[node].next_sibling;
     }
+    if (builder->source->ranks > 1 && outlier->excess_ns > 0)
+        blame_rank(builder, outlier, &comparison);
+    sums_free(&comparison.ordinary_ranges);
     sums_free(&comparison.own);
     sums_free(&comparison.ordinary);
 }

@@ -20,6 +20,10 @@ struct series_outlier {
     uint32_t cause;
     double excess_ns; /* over the trend; negative for a quick one */
     double cause_excess_ns;
+    /* If one rank was slow and the others waited for it, the cause is where it was slow, in this point or the
+     * one before. Its excess counts once for each rank, like the other times. Else NONE. */
+    uint32_t slow_rank;
+    uint32_t slow_point;
 };
 
 struct series {

@@ -178,6 +178,13 @@ void spreads_free(struct spreads *spreads) {
     spread_free(&spreads->series);
 }
 
+struct spread_row spread_over_all(const struct spread_row *row, uint32_t population) {
+    struct spread_row all = *row;
+    if (row->ns.count > 0 && row->ns.count < population)
+        statistics_merge(&all.ns, &(struct statistics){.count = population - row->ns.count});
+    return all;
+}
+
 double spread_lost_ns(const struct spread_row *row) {
     return row->ns.max - statistics_mean(&row->ns);
 }

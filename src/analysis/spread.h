@@ -42,5 +42,7 @@ struct spreads {
 void spreads_add_rank(struct spreads *spreads, const struct run *run, const struct merged_rank *rank);
 void spreads_free(struct spreads *spreads);
 
+/* The row as if the region had taken no time on the others of `population`. */
+struct spread_row spread_over_all(const struct spread_row *row, uint32_t population);
 /* The time that perfect balance would save. */
 double spread_lost_ns(const struct spread_row *row);

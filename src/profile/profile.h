@@ -53,6 +53,8 @@ struct process {
     uint64_t loaded_ns;     /* when libphase was, since 1970; 0 if unknown */
     uint32_t family; /* for the name of its subfolder: its pid, or a number that its run's ranks share; 0 if
                         unknown */
+    uint64_t peak_resident; /* in bytes; 0 if unknown */
+    uint64_t cpu_ns;        /* of all its threads; 0 if unknown */
 };
 
 static inline bool processes_share_run(const struct process *a, const struct process *b) {

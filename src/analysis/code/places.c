@@ -218,3 +218,14 @@ struct place_label places_label(const struct places *places, struct place place,
         snprintf(label.text, sizeof label.text, "%s+0x%lx", module, source->offset);
     return label;
 }
+
+struct place_label code_place(const struct code_parts *code) {
+    struct place_label label = {""};
+    struct text file = code ? code->file : text_of("");
+    for (struct text rest = file; rest.length > 0;)
+        file = text_split(&rest, "/");
+    if (file.length > 0 && code->first_line > 0)
+        snprintf(label.text, sizeof label.text, "%.*s:%u", (int)MIN(file.length, NAME_MAX), file.start,
+                 code->first_line);
+    return label;
+}

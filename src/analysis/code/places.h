@@ -6,6 +6,7 @@
 struct source_place {
     struct place place;
     const char *routine; /* as the user wrote it, and the innermost one in inlined code; NULL if unknown */
+    const char *label;   /* the routine, less its module and hosts unless another place's has that name too */
     uint64_t offset;     /* into the routine's symbol, or else into the module */
     const char *file;    /* a full path; NULL if there is no line */
     uint32_t line;
@@ -38,3 +39,5 @@ struct place_label {
 
 /* The best there is: "solver.F90:12", "solve+0x1a in a.out", "a.out+0x11f2" or "unknown". */
 struct place_label places_label(const struct places *places, struct place place, bool with_folder);
+/* "relax.f90:8" for the timer of a routine or loop. Empty if its name does not tell, or for NULL. */
+struct place_label code_place(const struct code_parts *code);

@@ -53,6 +53,28 @@ static void drop_foreign_lines(struct sampled *sampled) {
     }
 }
 
+static const char *last_part_of(const char *routine) {
+    for (const char *part; !strchr(routine, '(') && (part = strstr(routine, "::"));)
+        routine = part + strlen("::");
+    return routine;
+}
+
+static void choose_labels(struct places *places) {
+    enum { SHARED = 1 };
+    SCOPED_MAP struct map owner_of = {0};
+    for (size_t i = 0; i < places->all.count; i++) {
+        struct source_place *source = &places->all.items[i];
+        if (!source->routine)
+            continue;
+        source->label = places_keep(places, text_of(last_part_of(source->routine)));
+        const uint64_t owner = map_get(&owner_of, (uintptr_t)source->label), own = (uintptr_t)source->routine;
+        map_put(&owner_of, (uintptr_t)source->label, owner == 0 || owner == own ? own : SHARED);
+    }
+    for (size_t i = 0; i < places->all.count; i++)
+        if (map_get(&owner_of, (uintptr_t)places->all.items[i].label) == SHARED)
+            places->all.items[i].label = places->all.items[i].routine;
+}
+
 void sampled_load(struct sampled *sampled, const struct run *run) {
     *sampled = (struct sampled){.run = run, .places.run = run};
     for (size_t i = 0; i < run->code.samplings.count; i++) {
@@ -70,6 +92,7 @@ void sampled_load(struct sampled *sampled, const struct run *run) {
     places_resolve(&sampled->places);
     drop_foreign_lines(sampled);
     choose_hints(sampled);
+    choose_labels(&sampled->places);
     index_by_node(sampled);
 }
 
@@ -95,8 +118,10 @@ struct sampled_row sampled_row_of(const struct sampled *sampled, const struct ru
         row.module = run_text(run, run->modules.items[sample->place.module].path).start;
         row.is_in_library = !map_get(&sampled->is_program, sample->place.module);
     }
-    if (by != BY_LIBRARY)
+    if (by != BY_LIBRARY) {
         row.routine = source->routine;
+        row.label = source->label;
+    }
     if (by == BY_LINE) {
         row.file = source->file;
         row.line = source->line;
@@ -179,11 +204,19 @@ const struct source_text *sampled_source(struct sampled *sampled, const struct s
     return source;
 }
 
-struct place_label sampled_label(const struct sampled_row *row) {
+static struct place_label with_library(const struct sampled_row *row, const char *routine) {
     struct place_label label = {"unknown"};
-    if (row->routine && row->is_in_library)
-        snprintf(label.text, sizeof label.text, "%.300s in %s", row->routine, basename(row->module));
+    if (routine && row->is_in_library)
+        snprintf(label.text, sizeof label.text, "%.300s in %s", routine, basename(row->module));
     else if (row->module)
-        snprintf(label.text, sizeof label.text, "%s", row->routine ? row->routine : basename(row->module));
+        snprintf(label.text, sizeof label.text, "%s", routine ? routine : basename(row->module));
     return label;
+}
+
+struct place_label sampled_name(const struct sampled_row *row) {
+    return with_library(row, row->routine);
+}
+
+struct place_label sampled_label(const struct sampled_row *row) {
+    return with_library(row, row->label);
 }

@@ -15,6 +15,7 @@ enum sampled_by { BY_LINE, BY_ROUTINE, BY_LIBRARY };
 /* Texts last until sampled_free, and equal ones are equal pointers. */
 struct sampled_row {
     const char *routine; /* NULL if unknown, and by library */
+    const char *label;   /* the same, with its module only where that is needed */
     const char *module;  /* the path of the program or library; NULL if unknown */
     const char *file;    /* a full path; NULL unless the row is a line */
     uint32_t line;
@@ -62,4 +63,6 @@ void sampled_rank_nodes(const struct sampled *sampled, enum sampled_by by, const
 const struct source_text *sampled_source(struct sampled *sampled, const struct sampled_row *row);
 
 /* "solver::relax", "exp in libm.so.6", "libblas.so.3" or "unknown". */
+struct place_label sampled_name(const struct sampled_row *row);
+/* The same for people: "relax". */
 struct place_label sampled_label(const struct sampled_row *row);

@@ -195,6 +195,9 @@ void run_memory_merge(struct run *run, const struct merged_rank *rank) {
         profile_free(&recovered);
         return;
     }
+    const struct process *process = &rank->profile->process;
+    add_across(&run->memory.final_peak_resident,
+               process->peak_resident ? process->peak_resident : UNAVAILABLE, process->rank);
     merge_samples(&run->memory, rank);
     merge_by_node(run, rank, rank->profile);
     merge_peak(&run->memory, rank);

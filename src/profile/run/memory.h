@@ -27,7 +27,8 @@ struct run_memory {
     uint32_t timeline_rank;
     uint64_t samples; /* taken on all ranks */
     struct across_ranks peak_heap;
-    struct across_ranks peak_resident;
+    struct across_ranks peak_resident;       /* as the last sample saw it */
+    struct across_ranks final_peak_resident; /* at the time of writing, with or without samples */
     VEC(struct run_memory_point) points;
 
     /* These three are summed over ranks and threads, each rank at its own peak. */

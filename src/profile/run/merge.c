@@ -13,6 +13,7 @@ struct busiest {
 struct visit {
     uint32_t rank_stamp;
     uint32_t threads;
+    uint32_t busiest_thread;
     uint64_t thread_stamp;
     uint64_t counted_stamp; /* the last thread that `threads` includes */
     struct busiest total;
@@ -30,6 +31,8 @@ struct run_indexes {
     VEC(struct visit) visits;
     index_vec last_rank; /* by node: the count of ranks when it last ran */
     uint64_t thread_stamp;
+    uint32_t thread; /* that is being merged */
+    uint32_t first_rank;
     index_vec name_ids;
     index_vec node_ids;
     index_vec module_ids;
@@ -116,6 +119,8 @@ static void add_among_threads(struct run *run, uint32_t index, const struct prof
         merged->threads = MAX(merged->threads, visit->threads);
     }
     const uint64_t growth_ns = add_to_thread(&visit->total, node->total_ns);
+    if (growth_ns > 0)
+        visit->busiest_thread = run->indexes->thread;
     merged->time.busiest_total += growth_ns;
     merged->time.busiest_self += growth_ns;
     add_children_time(run, index, node->total_ns - MIN(self_ns, node->total_ns));
@@ -150,6 +155,7 @@ static void merge_thread(struct run *run, const struct merged_rank *rank,
     const struct profile *profile = rank->profile;
     uint32_t *ids = run->indexes->node_ids.items;
     run->indexes->thread_stamp++;
+    run->indexes->thread = thread->number;
     ids[thread->root] = node_for(run, NONE, run_intern(run, text_of(ROOT_NAME)));
     if (thread->root == 0)
         add_node(run, rank, profile_details(profile, thread->root));
@@ -175,6 +181,44 @@ static void merge_thread(struct run *run, const struct merged_rank *rank,
     run->overhead_ns += thread->overhead_ns +
                         (uint128)(calls - counted) * profile->process.pair_cost_ps / 1000 +
                         (uint128)counted * profile->process.count_cost_ps / 1000;
+}
+
+/* Takes what the node's sum has grown by as the time of this rank. */
+static void note_extreme(struct run *run, uint32_t node, uint32_t rank, uint32_t thread) {
+    struct node_extremes *extremes = &run->extremes.items[node];
+    const uint64_t sum_ns = (uint64_t)run->nodes.items[node].time.busiest_total,
+                   ns = sum_ns - extremes->seen_ns;
+    if (ns == 0)
+        return;
+    extremes->least_ns = extremes->most_ns == 0 ? ns : MIN(extremes->least_ns, ns);
+    if (ns > extremes->most_ns)
+        *extremes = (struct node_extremes){ns, extremes->least_ns, 0, rank, thread};
+    extremes->seen_ns = sum_ns;
+}
+
+/* A large serial run is spared them, so those of a first rank with one thread are made when a second comes.
+ */
+static void catch_up_on_extremes(struct run *run) {
+    if (run->ranks != 2 || run->extremes.count > 0)
+        return;
+    VEC_RESIZE(run->extremes, run->nodes.count);
+    for (uint32_t node = 0; node < run->nodes.count; node++)
+        note_extreme(run, node, run->indexes->first_rank, run->indexes->thread);
+}
+
+static void merge_extremes(struct run *run, const struct merged_rank *rank) {
+    const struct profile *profile = rank->profile;
+    const bool has_threads = profile->threads.count > 1;
+    if (run->ranks == 1)
+        run->indexes->first_rank = profile->process.rank;
+    if (run->ranks == 1 && !has_threads)
+        return;
+    VEC_RESIZE(run->extremes, run->nodes.count);
+    for (size_t i = 0; i < profile->nodes.count; i++) {
+        const uint32_t node = rank->nodes[i];
+        note_extreme(run, node, profile->process.rank,
+                     has_threads ? visit_of(run, node)->busiest_thread : run->indexes->thread);
+    }
 }
 
 static void merge_names(struct run *run, const struct profile *profile) {
@@ -239,6 +283,7 @@ static void merge_process(struct run *run, const struct merged_rank *rank) {
     run->threads = MAX(run->threads, (uint32_t)profile->threads.count);
     run->pair_cost_ps += profile->process.pair_cost_ps;
     run->count_cost_ps += profile->process.count_cost_ps;
+    run->cpu_ns += profile->process.cpu_ns;
     run->process_flags |= profile->process.flags;
     if (profile->process.ending != ENDING_EXIT && run->abnormal_ranks++ == 0)
         run->abnormal = profile->process;
@@ -258,6 +303,7 @@ struct merged_rank run_merge(struct run *run, const struct profile *profile) {
         return (struct merged_rank){0};
     }
     run->ranks++;
+    catch_up_on_extremes(run);
     VEC_RESIZE(indexes->name_ids, profile->names.count);
     VEC_RESIZE(indexes->node_ids, profile->nodes.count);
     VEC_RESIZE(indexes->module_ids, profile->modules.count);
@@ -268,6 +314,7 @@ struct merged_rank run_merge(struct run *run, const struct profile *profile) {
     merge_modules(run, &rank);
     for (size_t i = 0; i < profile->threads.count; i++)
         merge_thread(run, &rank, &profile->threads.items[i]);
+    merge_extremes(run, &rank);
     regions_extend(run);
     run_metrics_merge(run, &rank);
     merge_events(run, &rank);
@@ -302,7 +349,8 @@ void run_free(struct run *run) {
         &run->names.raw,         &run->nodes.raw,          &run->modules.raw,        &run->events.raw,
         &run->violations.raw,    &run->metadata.raw,       &run->notes.raw,          &indexes->visits.raw,
         &indexes->name_ids.raw,  &indexes->node_ids.raw,   &indexes->module_ids.raw, &indexes->self_ns.raw,
-        &indexes->last_rank.raw, &indexes->first_node.raw, &run->metrics.raw,
+        &indexes->last_rank.raw, &indexes->first_node.raw, &run->metrics.raw,        &run->labels.raw,
+        &run->extremes.raw,
     };
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);

@@ -1,6 +1,7 @@
 #include "profile/run/run.h"
 
 #include "base/pages.h"
+#include "profile/run/labels.h"
 #include "profile/run/numbering.h"
 
 enum { NAMES_SAMPLED = 1000 };
@@ -52,12 +53,22 @@ static void count_values(struct region_reader *reader, uint32_t first_alike, str
     }
 }
 
-static void read_numbers(struct region_reader *reader, struct region *region, const struct name *name) {
+static bool ends_in_index(struct text name, const struct number_span *last) {
+    return last->start > 0 && name.start[last->start - 1] == '[' &&
+           text_is(text_from(name, name.start + last->end), "]");
+}
+
+static void read_numbers(struct region_reader *reader, struct region *region, const struct name *name,
+                         bool is_code) {
     const struct text text = name_text(name);
     struct spans spans;
     find_numbers(text, &spans);
-    if (spans.count == 0)
+    if (spans.count == 0 || (is_code && !ends_in_index(text, &spans.at[spans.count - 1])))
         return;
+    if (is_code) {
+        region->position = spans.count - 1;
+        spans = (struct spans){1, {spans.at[region->position]}};
+    }
     region->series = shape_of(reader, text, spans.at, spans.count);
     if (region->series == reader->first_of_shape.count)
         VEC_PUSH(reader->first_of_shape, name->id);
@@ -84,8 +95,8 @@ void regions_extend(struct run *run) {
             region->code = (uint32_t)regions->code.count;
             VEC_PUSH(regions->code, tau_name_parts(name_text(name)));
         }
-        if (region->series == NONE && !(node->flags & NODE_AUTOMATIC))
-            read_numbers(regions->reader, region, name);
+        if (region->series == NONE)
+            read_numbers(regions->reader, region, name, region->code != NONE);
     }
 }
 
@@ -124,10 +135,12 @@ void regions_finish(struct run *run) {
     }
     run->regions.series_count = reader->shapes.count;
     free_reader(&run->regions);
+    labels_choose(run);
 }
 
 void regions_free(struct regions *regions) {
     free_reader(regions);
     VEC_FREE(regions->by_name);
     VEC_FREE(regions->code);
+    arena_free(&regions->storage);
 }

@@ -2,7 +2,8 @@
  * are taken apart here, once, as the ranks are read.
  *
  * A series is the regions whose names differ only in one number. Of several numbers in a name, the one with
- * the most values counts. Automatic timers form none. */
+ * the most values counts. Of automatic timers only dynamic ones form a series, by the "[7]" that they end in.
+ */
 #pragma once
 
 #include "profile/derive.h"
@@ -25,6 +26,7 @@ struct regions {
     VEC(struct code_parts) code;
     size_t series_count; /* every series is below this */
     struct region_reader *reader;
+    struct arena storage; /* of the run's labels */
 };
 
 /* Reads the names of the nodes that are new since the last call. */

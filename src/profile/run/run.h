@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "profile/derive.h"
 #include "profile/run/code.h"
+#include "profile/run/extremes.h"
 #include "profile/run/memory.h"
 #include "profile/run/metrics.h"
 #include "profile/run/regions.h"
@@ -41,8 +42,10 @@ struct run_violation {
 
 /* The records of struct profile, with their indexes referring to this model. */
 struct run {
-    VEC(const struct name *) names; /* all distinct */
+    VEC(const struct name *) names;  /* all distinct */
+    VEC(const struct name *) labels; /* beside the names; empty if all are their own. Use run_labels. */
     VEC(struct run_node) nodes;
+    VEC(struct node_extremes) extremes; /* beside the nodes; empty in a run of one thread */
     VEC(struct run_metric) metrics;
     struct columns columns; /* by node */
     struct regions regions;
@@ -63,6 +66,7 @@ struct run {
     uint64_t count_cost_ps;
     uint64_t counted_calls;
     uint128 overhead_ns; /* measured, plus the estimate for starts and stops */
+    uint128 cpu_ns;      /* of the processes; 0 if unknown */
     uint128 thread_ns;   /* these two are of all threads on all ranks, once the run is finished */
     uint64_t starts;
 
@@ -93,6 +97,15 @@ static inline uint64_t place_hash(struct place place) {
 
 static inline struct text run_text(const struct run *run, uint32_t name) {
     return name == NONE ? text_of("") : name_text(run->names.items[name]);
+}
+
+/* By name, what to show to people: see labels.h. Files for programs keep the names. */
+static inline const struct name *const *run_labels(const struct run *run) {
+    return run->labels.count > 0 ? run->labels.items : run->names.items;
+}
+
+static inline struct text run_label(const struct run *run, uint32_t name) {
+    return name == NONE ? text_of("") : name_text(run_labels(run)[name]);
 }
 
 /* False for a node that is only there to carry events. */

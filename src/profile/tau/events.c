@@ -53,3 +53,13 @@ void tau_events_free(struct tau_events *events) {
     map_free(&events->block_names);
     VEC_FREE(events->text);
 }
+
+bool tau_event_is_of_blocks(struct text name) {
+    static const char *const beginnings[] = {EVENT_MALLOC_SIZE " <", "free size <",      EVENT_LEAK_PREFIX,
+                                             EVENT_HEAP_AT_ENTRY,    EVENT_HEAP_AT_EXIT, EVENT_HEAP_INCREASE,
+                                             EVENT_HEAP_DECREASE};
+    for (size_t i = 0; i < COUNT_OF(beginnings); i++)
+        if (text_begins(name, beginnings[i]))
+            return true;
+    return false;
+}

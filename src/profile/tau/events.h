@@ -22,6 +22,9 @@
 
 enum block_event { BLOCK_ALLOCATED, BLOCK_FREED, BLOCK_OF_ZERO_BYTES, BLOCK_LEAKED };
 
+/* True for an event on the blocks of one line, or on the heap at the start or stop of a region. */
+bool tau_event_is_of_blocks(struct text name);
+
 /* Adds events to a profile, with each name once: TAU's rows add up events by the index of their name. Set
  * `profile` and zero the rest. Safe in a signal handler. */
 struct tau_events {

@@ -26,15 +26,16 @@ struct code_parts tau_name_parts(struct text name) {
     struct code_parts parts = {.title = text_trim(split_at(&name, LOCATION_START), " "),
                                .module = text_of("")};
     parts.file = split_at(&name, "}");
-    name = split_at(&name, "]");
-    parts.first_line = take_line(&name);
-    parts.last_line = take_line(&name);
+    struct text lines = split_at(&name, "]");
+    parts.tail = name;
+    parts.first_line = take_line(&lines);
+    parts.last_line = take_line(&lines);
     /* "Loop: " and marks such as "[SAMPLE] " stand before the routine. A C or C++ signature stays whole. */
-    parts.routine = parts.title;
+    parts.qualified = parts.routine = parts.title;
     if (memchr(parts.title.start, '(', parts.title.length))
         return parts;
     for (struct text rest = parts.title; rest.length > 0;)
-        parts.routine = text_split(&rest, " ");
+        parts.qualified = parts.routine = text_split(&rest, " ");
     for (struct text rest = parts.routine; rest.length > 0;) {
         parts.routine = split_at(&rest, "::");
         if (rest.length > 0 && parts.module.length == 0)

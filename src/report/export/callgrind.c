@@ -138,7 +138,7 @@ static void put_routine_name(struct writer *writer, bool is_callee, const struct
         map_number(&writer->routine_ids, hash_pair((uintptr_t)line->routine, (uintptr_t)line->module), known);
     put_file(writer, is_callee ? "cfi" : "fl", line->file);
     put_position(writer->output, is_callee ? "cfn" : "fn", (uint32_t)writer->flat.rows.count + index + 1,
-                 index == known, text_of(sampled_label(line).text), " (sampled)");
+                 index == known, text_of(sampled_name(line).text), " (sampled)");
 }
 
 /* Readers take the cost after "calls=0" for the caller's own. */

@@ -74,7 +74,7 @@ static void put_region(const struct drawing *drawing, uint32_t index) {
     const struct flat_row *row = &drawing->flat.rows.items[index];
     const double heat = heat_of(drawing, row->time.total);
     put_format(drawing->output, "  r%u [label=\"", index);
-    put_spelled(drawing->output, run_text(&drawing->outline.run, row->name), in_label, NAME_BYTES);
+    put_spelled(drawing->output, run_label(&drawing->outline.run, row->name), in_label, NAME_BYTES);
     put_format(drawing->output, "\\n%s total, %s self\\n%s", formatted_share(drawing, row->time.total).text,
                formatted_share(drawing, row->time.self).text, plural(row->calls, "call").text);
     if (row->flags & NODE_ESTIMATED)

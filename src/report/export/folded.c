@@ -70,7 +70,7 @@ static uint128 put_routines(struct folder *folder, uint32_t node) {
         sampled_ns += folder->routines.items[i].cpu_ns;
     for (size_t i = 0; i < folder->routines.count; i++) {
         const struct sampled_row *row = &folder->routines.items[i];
-        const struct place_label routine = sampled_label(row);
+        const struct place_label routine = sampled_name(row);
         if (text_is(run_text(&outline->run, region->name), routine.text))
             continue;
         const uint128 ns = sampled_ns > region->time.self

@@ -7,6 +7,7 @@
 #include "analysis/code/places.h"
 #include "phase.h"
 #include "report/export/json_rank.h"
+#include "report/findings/findings.h"
 
 /* Rises when a key goes or changes its meaning. New keys leave it alone. */
 enum { SCHEMA_VERSION = 1 };
@@ -171,6 +172,29 @@ static void put_regions_and_edges(struct json *json, const struct run *run,
     flat_free(&flat);
 }
 
+static void put_findings(struct json *json, const struct run *run) {
+    struct sampled sampled;
+    struct findings findings;
+    sampled_load(&sampled, run);
+    findings_make(&findings, run, &sampled);
+    sampled_free(&sampled);
+    json_array(json, "findings");
+    for (size_t i = 0; i < findings.count; i++) {
+        const struct finding *finding = &findings.at[i];
+        json_object(json, NULL);
+        json_string(json, "kind", finding->kind);
+        json_string(json, "text", finding_line(finding).text);
+        json_unsigned(json, "value", (uint128)finding->value);
+        json_string(json, "unit", finding->unit);
+        json_real(json, "cost", finding->cost);
+        json_string(json, "region",
+                    finding->node == NONE ? NULL : run_text(run, run->nodes.items[finding->node].name).start);
+        json_string(json, "place", finding->place.text[0] ? finding->place.text : NULL);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 static void finish(const struct export_job *job, const struct run *run) {
     struct document *document = job->state;
     struct json *json = &document->json;
@@ -183,6 +207,7 @@ static void finish(const struct export_job *job, const struct run *run) {
     put_tree(json, &outline, job->options);
     put_regions_and_edges(json, &outline.run, job->options);
     outline_free(&outline);
+    put_findings(json, run);
     json_notes(json, run);
     json_end_object(json);
     put_char(job->output, '\n');

@@ -84,13 +84,16 @@ void print_legend(const struct legend *legend) {
     uint32_t explained = 0;
     for (size_t i = 0; i < COUNT_OF(flag_marks); i++)
         explained |= legend->node_flags & flag_marks[i].flag;
-    if (!explained && !legend->has_series && !legend->has_shared_series && !legend->has_folded_rows)
+    if (!explained && !legend->has_series && !legend->has_shared_series && !legend->has_steps &&
+        !legend->has_folded_rows)
         return;
     printf("\n%s", style(STYLE_DIM));
     if (legend->has_series)
         print_paragraph("A name with # stands for a series; --view series shows its trend and outliers.");
     if (legend->has_shared_series)
         print_paragraph("shared: threads divided the members, so their sum is scaled to fit the parent's.");
+    if (legend->has_steps)
+        print_paragraph("step by step: the slowest rank of each step is set against the mean of that step.");
     for (size_t i = 0; i < COUNT_OF(flag_marks); i++)
         if (explained & flag_marks[i].flag)
             print_paragraph("%s: %s", flag_marks[i].mark, flag_marks[i].meaning);

@@ -16,6 +16,7 @@ struct legend {
     uint32_t node_flags;
     bool has_series;
     bool has_shared_series;
+    bool has_steps;
     bool has_folded_rows;
 };
 

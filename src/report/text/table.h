@@ -1,4 +1,6 @@
-/* Figures in columns that size themselves, and a name last, where it cannot push them out of line. */
+/* Figures in columns that size themselves, and a name last, where it cannot push them out of line.
+ * A routine's place follows where there is room. A name is cut only if it is the user's own and stays unlike
+ * the others; else it goes below its figures. */
 #pragma once
 
 #include "report/text/terminal.h"
@@ -21,7 +23,8 @@ struct row_name {
     enum style style;
     const struct run *path_in; /* if given, the path of this node stands for the text */
     uint32_t path;
-    uint32_t tail; /* unless 0, the table's print_tail gets this */
+    uint32_t tail;                 /* unless 0, the table's print_tail gets this */
+    const struct code_parts *code; /* if the text is a routine's label, which is never cut and has a place */
 };
 
 struct table_row {
@@ -40,11 +43,14 @@ struct table {
     VEC(char) words;
     size_t widths[MOST_COLUMNS];
     size_t longest_name;
+    size_t longest_place;
 };
 
 #define TABLE(columns, name_heading) ((struct table){columns, COUNT_OF(columns), name_heading})
 
 /* Takes a cell for each column, or NULL for none. */
 void table_add(struct table *table, const struct label *cells, struct row_name name);
+/* Takes the rows away again. */
+void table_clear(struct table *table);
 /* Prints an empty line, the headings and the rows, and frees the table. Prints nothing if it has no rows. */
 void table_finish(struct table *table);

@@ -71,25 +71,38 @@ size_t text_columns(struct text text) {
     return take_all(text, false);
 }
 
-size_t print_text(struct text text, size_t columns) {
-    size_t left = take_all(text, false);
+/* The end is kept too: that is where names of a series differ. */
+struct cut_text text_cut(struct text text, size_t columns) {
+    size_t left = take_all(text, false), used = 0;
     if (left <= columns)
-        return take_all(text, true);
-    /* The end is kept too: that is where names of a series differ. */
-    if (columns < DOTS)
-        return (size_t)printf("%.*s", (int)columns, "...");
-    const size_t room = columns - DOTS;
-    size_t used = 0;
-    for (struct text ahead = text; used + take_character(&ahead, false) <= room - room / 3;)
-        used += take_character(&text, true);
+        return (struct cut_text){text, text_of("")};
+    const size_t room = columns - MIN(columns, DOTS);
+    struct text rest = text;
+    for (struct text ahead = rest; used + take_character(&ahead, false) <= room - room / 3;)
+        used += take_character(&rest, false);
+    const struct text head = text_between(text.start, rest.start);
     for (left -= used; used + left > room;)
-        left -= take_character(&text, false);
-    fputs("...", stdout);
-    return used + DOTS + take_all(text, true);
+        left -= take_character(&rest, false);
+    return (struct cut_text){head, rest, true};
+}
+
+size_t print_text(struct text text, size_t columns) {
+    const struct cut_text cut = text_cut(text, columns);
+    size_t used = take_all(cut.head, true);
+    if (cut.is_cut)
+        used += (size_t)printf("%.*s", (int)MIN(columns, DOTS), "...");
+    return used + take_all(cut.tail, true);
+}
+
+size_t print_text_start(struct text *text, size_t columns) {
+    size_t used = 0;
+    for (struct text ahead = *text; ahead.length > 0 && used + take_character(&ahead, false) <= columns;)
+        used += take_character(text, true);
+    return used;
 }
 
 size_t print_path_below(const struct run *run, uint32_t top, uint32_t node, size_t columns) {
-    struct path path = path_to(TREE_SHAPE(*run), run->names.items, top, node, MAX_PATH_NAMES);
+    struct path path = path_to(TREE_SHAPE(*run), run_labels(run), top, node, MAX_PATH_NAMES);
     size_t needed = text_columns(name_text(path.names[0]));
     for (uint32_t i = 1; i < path.count; i++) {
         needed += text_columns(name_text(path.names[i])) + strlen(PATH_SEPARATOR);

@@ -16,6 +16,15 @@ bool terminal_has_unicode(void);
 size_t text_columns(struct text text);
 /* Prints in at most `columns`, with "..." for the middle if need be. Gives the columns used. */
 size_t print_text(struct text text, size_t columns);
+/* What print_text keeps of it. */
+struct cut_text {
+    struct text head, tail;
+    bool is_cut;
+};
+
+struct cut_text text_cut(struct text text, size_t columns);
+/* Prints as much as fits, and takes that off the text. Gives the columns used. */
+size_t print_text_start(struct text *text, size_t columns);
 /* A node's path like "Solve > Assemble", cut at the front. */
 size_t print_path(const struct run *run, uint32_t node, size_t columns);
 size_t print_path_below(const struct run *run, uint32_t top, uint32_t node, size_t columns);

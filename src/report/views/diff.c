@@ -144,7 +144,7 @@ static void print_basis_of_diff(const struct printer *printer) {
     for (size_t i = 0; i < comparison->runs.count; i++)
         is_parallel |= comparison->runs.items[i].ranks > 1 || comparison->runs.items[i].threads > 1;
     print_paragraph(
-        "Times are %s%s.%s", printer->measure == MEASURE_SELF ? "self times" : "inclusive",
+        "Times are %s%s.%s", printer->measure == MEASURE_SELF ? "self times" : "totals",
         is_parallel ? ", and the mean over ranks of the busiest thread; calls are summed" : "",
         comparison->runs.count > SIDES
             ? " Each side is the mean of its runs. Spread is the range among the runs of a side, and a "

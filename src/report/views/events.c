@@ -2,9 +2,10 @@
 #include "report/views/events.h"
 
 #include "analysis/events.h"
+#include "profile/tau/events.h"
 #include "report/text/marks.h"
 
-enum { USUAL_EVENTS = 40, BRIEF_EVENTS = 12, USUAL_CONTEXTS = 6, CONTEXT_INDENT = 2 };
+enum { USUAL_EVENTS = 40, BRIEF_EVENTS = 8, USUAL_CONTEXTS = 6, CONTEXT_INDENT = 2 };
 
 enum { COUNT, MINIMUM, MEAN, MAXIMUM, DEVIATION, SUM, COLUMN_COUNT };
 
@@ -58,6 +59,23 @@ static void add_contexts(struct printer *printer, const struct event_sum *event,
         add_folded_row(&printer->table, cells, list->count - shown, CONTEXT_INDENT, &printer->legend);
 }
 
+/* The views on memory tell of these in better words. */
+static void drop_memory_events(candidate_vec *list) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (!tau_event_is_of_blocks(name_text(list->items[i].name)))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
+size_t count_lines_of_events(const struct run *run) {
+    SCOPED_MAP struct map names = {0};
+    for (size_t i = 0; i < run->events.count && names.count <= BRIEF_EVENTS; i++)
+        if (!tau_event_is_of_blocks(run_text(run, run->events.items[i].name)))
+            map_put(&names, run->events.items[i].name, 1);
+    return names.count > 0 ? names.count + 2 : 0;
+}
+
 /* Gives the number of events that --match picks. */
 static size_t print_events(struct printer *printer, size_t usual_count) {
     const bool is_by_sum = printer->options->sort == SORT_TOTAL;
@@ -67,6 +85,8 @@ static size_t print_events(struct printer *printer, size_t usual_count) {
     SCOPED_VEC candidate_vec list = {0}, contexts = {0};
     events_sum(&printer->sums, printer->run, printer->outline, NULL);
     events_list(&printer->sums, printer->run, printer->options, &list);
+    if (!printer->outline)
+        drop_memory_events(&list);
     const size_t count = list.count, shown = choose_rows(&list, printer->options, usual_count);
     for (size_t i = 0; i < shown; i++) {
         const struct event_sum *event = &printer->sums.events.items[list.items[i].item];

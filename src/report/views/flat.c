@@ -56,7 +56,9 @@ static void add_row(struct printer *printer, uint32_t index) {
         cells[LONGEST] = duration((double)row->longest_ns);
     }
     const struct marks marks = flat_row_marks(&printer->outline, row, &printer->legend);
-    table_add(&printer->table, cells, (struct row_name){run_text(run, row->name), .marks = marks.text});
+    table_add(&printer->table, cells,
+              (struct row_name){run_label(run, row->name), .marks = marks.text,
+                                .code = outline_code(&printer->outline, row->node)});
 }
 
 static void add_rest(struct printer *printer, const struct candidate *rows, size_t count) {
@@ -76,10 +78,14 @@ static void add_rest(struct printer *printer, const struct candidate *rows, size
 }
 
 static void print_flat_view(const struct run *run, const struct view_options *options) {
-    struct column columns[] = {{"Share"},          {"self", "Cumul."},
-                               {"Self"},           [TOTAL] = {"Total", NULL, options->sort != SORT_TOTAL},
-                               {"Calls"},          {"/call", "Self"},
-                               {"/call", "Total"}, {"call", "Shortest"},
+    struct column columns[] = {{"Share"},
+                               {"self", "Cumul.", true},
+                               {"Self"},
+                               [TOTAL] = {"Total", NULL, options->sort != SORT_TOTAL},
+                               {"Calls"},
+                               {"/call", "Self"},
+                               {"/call", "Total", true},
+                               {"call", "Shortest"},
                                {"call", "Longest"}};
     name_metric_columns(columns + METRICS, run, "Self");
     struct printer printer = {.table = TABLE(columns, "Region")};

@@ -44,9 +44,11 @@ static void add_edge(struct printer *printer, const struct call_edge *edge, enum
     if (edge->recursive_calls > 0)
         add_mark(&marks, edge->recursive_calls < edge->calls ? "partly recursive" : "recursive");
     mark_flags(&marks, edge->flags & (NODE_ESTIMATED | NODE_THROTTLED), &printer->legend);
-    table_add(&printer->table, cells,
-              (struct row_name){run_text(&printer->outline.run, far_end(printer, edge, direction)->name),
-                                direction == INTO ? "<- " : "-> ", marks.text, EDGE_INDENT});
+    table_add(
+        &printer->table, cells,
+        (struct row_name){run_label(&printer->outline.run, far_end(printer, edge, direction)->name),
+                          direction == INTO ? "<- " : "-> ", marks.text, EDGE_INDENT,
+                          .code = outline_code(&printer->outline, far_end(printer, edge, direction)->node)});
 }
 
 static void list_edges(struct printer *printer, uint32_t row, enum direction direction) {
@@ -58,7 +60,7 @@ static void list_edges(struct printer *printer, uint32_t row, enum direction dir
         const double ns =
             (double)(sort == SORT_SELF ? edge->time.self : MAX(edge->time.total, edge->time.self));
         VEC_PUSH(printer->edges,
-                 {i, i, printer->outline.run.names.items[far_end(printer, edge, direction)->name],
+                 {i, i, run_labels(&printer->outline.run)[far_end(printer, edge, direction)->name],
                   sort == SORT_CALLS ? (double)edge->calls : ns,
                   percent_of(ns, (double)printer->flat.thread_ns)});
         i = direction == INTO ? edge->next_into : edge->next_from;
@@ -100,7 +102,8 @@ static void add_region(struct printer *printer, uint32_t index) {
     const struct marks marks = flat_row_marks(&printer->outline, row, &printer->legend);
     add_edges(printer, index, INTO);
     table_add(&printer->table, cells,
-              (struct row_name){run_text(run, row->name), .marks = marks.text, .style = STYLE_BOLD});
+              (struct row_name){run_label(run, row->name), .marks = marks.text, .style = STYLE_BOLD,
+                                .code = outline_code(&printer->outline, row->node)});
     add_edges(printer, index, FROM);
 }
 

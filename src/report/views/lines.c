@@ -12,7 +12,7 @@
 enum { LINES_SHOWN = 20, PHASES_SHOWN = 10, LINES_PER_PHASE = 5 };
 
 static struct text name_of(const struct sampled_phases *phases, const struct sampled_phase *phase) {
-    return run_text(&phases->outline.run, phases->outline.run.nodes.items[phase->node].name);
+    return run_label(&phases->outline.run, phases->outline.run.nodes.items[phase->node].name);
 }
 
 static void print_phase_heading(const struct sampled_phases *phases, const struct sampled_phase *phase,

@@ -4,6 +4,8 @@
 #include "analysis/balance.h"
 #include "report/text/marks.h"
 
+#include <stdio.h>
+
 enum { USUAL_ROWS = 25 };
 
 static struct spreads spreads;
@@ -22,7 +24,10 @@ static void add_rank(const struct run *run, const struct merged_rank *rank, void
     spreads_add_rank(&spreads, run, rank);
 }
 
-static struct label slowest_of(const struct section *section, const struct spread_row *row) {
+static struct label slowest_of(const struct section *section, const struct balance_row *balance) {
+    const struct spread_row *row = &balance->spread;
+    if (balance->takes_turns)
+        return label_of("varies");
     if (section->is_over_threads && section->run->ranks > 1)
         return label_of("%u.%u", row->slowest_rank, row->slowest_thread);
     return label_of("%u", section->is_over_threads ? row->slowest_thread : row->slowest_rank);
@@ -30,21 +35,24 @@ static struct label slowest_of(const struct section *section, const struct sprea
 
 static void add_row(struct table *table, const struct section *section, const struct balance_row *row,
                     struct legend *legend) {
-    const struct statistics *ns = &row->spread->ns;
+    const struct statistics *ns = &row->spread.ns;
     const struct label cells[] = {
         duration(ns->min),
         duration(statistics_mean(ns)),
         duration(ns->max),
         duration(deviation_of(ns)),
-        percentage(fmax(percent_of(spread_lost_ns(row->spread), statistics_mean(ns)), 0)),
-        slowest_of(section, row->spread),
-        label_of("%lu/%u", ns->count, section->population),
+        percentage(percent_of(row->lost_ns, statistics_mean(ns))),
+        slowest_of(section, row),
+        label_of("%lu/%u", row->ran_on, section->population),
     };
     struct marks marks = {""};
     if (row->members > 0)
         add_mark(&marks, "%s of %s", row->is_sum ? "sum" : "worst", count_of(row->members).text);
+    if (row->is_by_step)
+        add_mark(&marks, "step by step");
+    legend->has_steps |= row->is_by_step;
     mark_flags(&marks, row->is_estimated ? NODE_ESTIMATED : 0, legend);
-    table_add(table, cells, (struct row_name){name_text(row->name), .marks = marks.text});
+    table_add(table, cells, (struct row_name){name_text(row->name), .marks = marks.text, .code = row->code});
 }
 
 static void print_section(const struct section *section, struct legend *legend) {
@@ -54,7 +62,7 @@ static void print_section(const struct section *section, struct legend *legend) 
         {"Min"},
         {"Mean"},
         {"Max"},
-        {"Std dev"},
+        {"Std dev", NULL, true},
         {"Imbalance"},
         {is_hybrid && section->is_over_threads ? "rank.thread" : unit, "Slowest"},
         {section->is_over_threads ? "threads" : "ranks", "Ran on"}};
@@ -65,7 +73,7 @@ static void print_section(const struct section *section, struct legend *legend) 
         add_row(&table, section, &balance.rows.items[i], legend);
     if (balance.rows.count < balance.listed)
         add_folded_row(&table, NULL, balance.listed - balance.rows.count, 0, legend);
-    print_heading("%s time over %s%s", spreads.names.of_self_time ? "Self" : "Inclusive",
+    print_heading("%s time over %s%s", spreads.names.of_self_time ? "Self" : "Total",
                   plural(section->population, unit).text,
                   !is_hybrid                 ? ""
                   : section->is_over_threads ? ", where a rank has several in a region"
@@ -78,11 +86,18 @@ static void print_section(const struct section *section, struct legend *legend) 
 
 static void print_ranks_view(const struct run *run, const struct view_options *options) {
     struct legend legend = {0};
-    print_paragraph("Figures are over the ranks or threads that ran a region. Imbalance is max / mean - 1.%s",
+    if (run->ranks == 1 && run->threads == 1) {
+        putchar('\n');
+        print_paragraph("One rank with one thread has no balance to show.");
+        spreads_free(&spreads);
+        return;
+    }
+    print_paragraph("Imbalance is max / mean - 1.%s%s",
+                    run->ranks > 1 ? " A rank that did not run a region counts as zero." : "",
                     options->sort == SORT_USUAL
                         ? " Rows are in order of max - mean, the time that balance would save."
                         : "");
-    if (run->ranks > 1 || run->threads == 1)
+    if (run->ranks > 1)
         print_section(&(struct section){run, options, false, run->ranks}, &legend);
     if (run->threads > 1)
         print_section(&(struct section){run, options, true, spreads.names.threads}, &legend);

@@ -77,7 +77,7 @@ static struct line_columns fit_columns(const struct sampled_row *rows, size_t co
     struct line_columns columns = {LEAST_NAME_COLUMNS, LEAST_NAME_COLUMNS, 0};
     for (size_t i = 0; i < count; i++) {
         columns.position = MAX(columns.position, strlen(position_of(&rows[i]).text));
-        columns.routine = MAX(columns.routine, text_of(rows[i].routine).length);
+        columns.routine = MAX(columns.routine, text_of(rows[i].label).length);
     }
     if (!isatty(STDOUT_FILENO) && !getenv("COLUMNS")) { /* one whole line for each row, for grep */
         columns.routine = MIN(columns.routine, terminal_columns());
@@ -96,7 +96,7 @@ static struct line_columns fit_columns(const struct sampled_row *rows, size_t co
 static void print_line(struct sampled *sampled, const struct sampled_row *row, struct line_columns columns) {
     const struct text source =
         row->file ? text_trim(source_text_line(sampled_source(sampled, row), row->line), " \t") : text_of("");
-    const char *routine = row->routine ? row->routine : "?";
+    const char *routine = row->label ? row->label : "?";
     print_cell(position_of(row).text, columns.position);
     if (source.length > 0 && columns.source > 0) {
         print_cell(routine, columns.routine);
@@ -120,7 +120,7 @@ void keep_matching_rows(sampled_rows *rows, const struct view_options *options) 
     size_t kept = 0;
     for (size_t i = 0; i < rows->count; i++) {
         const struct sampled_row *row = &rows->items[i];
-        if (name_matches(options, sampled_label(row).text) ||
+        if (name_matches(options, sampled_name(row).text) || name_matches(options, sampled_label(row).text) ||
             (row->file &&
              (name_matches(options, basename(row->file)) || name_matches(options, position_of(row).text))))
             rows->items[kept++] = *row;

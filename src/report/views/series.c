@@ -100,13 +100,17 @@ static void print_outlier(const struct printer *printer, const struct series *se
                           const struct series_outlier *outlier) {
     const struct series_point *point = &series->points.items[outlier->point];
     size_t left = terminal_columns() - (size_t)printf("%*s", INDENT, "");
-    left -= print_text(run_text(printer->run, point->name), left / 3);
+    left -= print_text(run_label(printer->run, point->name), left / 2);
     left -= (size_t)printf(": %s (%s)", rank_mean(printer->run, point->ns).text,
                            change_of(printer, outlier->excess_ns).text);
     if (outlier->cause == NONE) {
         fputs(", in no one child", stdout);
     } else {
-        left -= (size_t)printf(", %s in ", change_of(printer, outlier->cause_excess_ns).text);
+        left -= (size_t)printf(", %s %s", change_of(printer, outlier->cause_excess_ns).text,
+                               outlier->slow_rank == NONE ? ""
+                                                          : label_of("on rank %u ", outlier->slow_rank).text);
+        const bool is_earlier = outlier->slow_rank != NONE && outlier->slow_point != outlier->point;
+        left -= MIN((size_t)printf(is_earlier ? "a member earlier, in " : "in "), left);
         if (outlier->cause == node)
             print_text(text_of("its own time"), left);
         else
@@ -136,7 +140,7 @@ static void print_members(const struct printer *printer, const struct series *se
                                       bar(percent_of((double)point->ns, series->ns.max), BAR_COLUMNS),
                                       count_of(point->calls)};
         table_add(&table, cells,
-                  (struct row_name){run_text(printer->run, point->name),
+                  (struct row_name){run_label(printer->run, point->name),
                                     .marks = point->is_outlier ? " (outlier)" : ""});
     }
     table_finish(&table);

@@ -2,6 +2,7 @@
 #include "report/view.h"
 
 #include "analysis/tiny_routines.h"
+#include "report/findings/findings.h"
 #include "report/text/summary.h"
 #include "report/text/terminal.h"
 #include "report/views/events.h"
@@ -35,11 +36,33 @@ static void print_overflow_hint(const struct run *run) {
     }
 }
 
+static void print_findings(const struct run *run, const struct sampled *sampled) {
+    struct findings findings;
+    findings_make(&findings, run, sampled);
+    for (size_t i = 0; i < findings.count; i++) {
+        printf("%s- ", i == 0 ? "\n" : "");
+        print_wrapped(text_of(finding_line(&findings.at[i]).text), strlen("- "));
+    }
+    if (findings.count > 0 && (run->ranks > 1 || run->threads > 1))
+        putchar('\n');
+}
+
+static void print_usage(const struct run *run) {
+    const struct across_ranks *peak = &run->memory.final_peak_resident;
+    if (peak->bytes.count == 0)
+        return;
+    const struct label cpu = rank_mean(run, run->cpu_ns), size = byte_size(across_ranks_range(peak).most);
+    if (run->ranks > 1)
+        print_paragraph("A rank used %s of CPU time on average, and at most %s of memory (rank %u).",
+                        cpu.text, size.text, peak->largest_rank);
+    else
+        print_paragraph("The process used %s of CPU time, and at most %s of memory.", cpu.text, size.text);
+}
+
 static void print_overhead(const struct run *run) {
     if (run->starts == 0 || run->process_flags & PROCESS_FROM_TAU)
         return;
     const double percent = MIN(percent_of((double)run->overhead_ns, (double)run->thread_ns), 99);
-    putchar('\n');
     const uint64_t counted = MIN(run->counted_calls, run->starts);
     print_paragraph(
         "Measuring cost about %s%s, %s of the time (%s at %.0f ns a pair%s).",
@@ -50,26 +73,40 @@ static void print_overhead(const struct run *run) {
                     : "");
 }
 
+/* With what follows it, the tree should fit about 60 lines. */
+static size_t rows_for_tree(const struct run *run, const struct sampled *sampled) {
+    enum { MOST = 46, FEWEST = 24, FOR_SAMPLES = 20, FOR_MEMORY = 10 };
+    const size_t others = (sampled->count > 0 ? FOR_SAMPLES : 0U) +
+                          (run->memory.points.count > 0 ? FOR_MEMORY : 0U) + count_lines_of_events(run) +
+                          2 * MIN(run->violations.count, 3) + run->notes.count;
+    return MAX(MOST - MIN(others, MOST), FEWEST);
+}
+
 static void print_tree_view(const struct run *run, const struct view_options *options) {
     struct view_options brief = USUAL_VIEW_OPTIONS; /* for the tables below the tree */
     brief.match = options->match;
     struct sampled sampled;
     sampled_load(&sampled, run);
+    if (!options->match)
+        print_findings(run, &sampled);
     print_basis(run, BASIS_BUSIEST_THREAD);
-    print_tree_table(run, &sampled, options);
+    print_tree_table(run, &sampled, options, rows_for_tree(run, &sampled));
     print_overflow_hint(run);
     print_sampled_briefly(&sampled, &brief);
     sampled_free(&sampled);
-    print_tiny_routines(run);
+    print_tiny_routines_briefly(run);
     print_memory_summary(run, &brief);
     print_events_briefly(run, &brief);
     print_violations_briefly(run);
+    if (!(run->process_flags & PROCESS_FROM_TAU))
+        putchar('\n');
+    print_usage(run);
     print_overhead(run);
 }
 
 const struct view tree_view = {
     .name = "tree",
-    .summary = "nested regions, then memory, events and violations in brief",
+    .summary = "findings, the nested regions, and memory and events in brief",
     .print = print_tree_view,
 };
 REGISTER(view, tree_view);

@@ -6,10 +6,10 @@
 #include "report/text/summary.h"
 #include "report/views/samples.h"
 
-enum { USUAL_ROWS = 60, FEWEST_ROWS = 10, BAR_COLUMNS = 10, INDENT_COLUMNS = 20 };
+enum { FEWEST_ROWS = 10, BAR_COLUMNS = 10, INDENT_COLUMNS = 20 };
 static const double smallest_percent_in_a_crowd = 0.1;
 
-enum { INCLUSIVE, METRICS, EXCLUSIVE = METRICS + MAX_METRICS, SHARE, BAR, CALLS, COLUMN_COUNT };
+enum { TOTAL, METRICS, SELF = METRICS + MAX_METRICS, SHARE, BAR, CALLS, COLUMN_COUNT };
 
 /* A node to print, or with `has_children_printed` the rows that close it. */
 struct step {
@@ -32,18 +32,19 @@ struct printer {
 };
 
 /* A match below --depth still shows the way to it. */
-static void choose_nodes(struct printer *printer) {
+static void choose_nodes(struct printer *printer, size_t most_nodes) {
     const struct view_options *options = printer->options;
     const bool is_usual = options->min_percent < 0;
     prune_outline(&printer->pruned, &printer->outline,
                   &(struct view_options){UINT32_MAX, -1, .match = options->match});
     const struct tree_room room = {options->depth,
                                    options->min_percent,
-                                   is_usual ? USUAL_ROWS : SIZE_MAX,
+                                   is_usual ? most_nodes : SIZE_MAX,
                                    options->match ? 0 : smallest_percent_in_a_crowd,
                                    FEWEST_ROWS,
                                    is_usual && options->depth == UINT32_MAX};
     printer->is_crowded = prune_to_fit(&printer->pruned, &printer->outline, room) && !options->match;
+    printer->deepest = 0;
     for (uint32_t i = 0; i < printer->pruned.count; i++)
         if (is_kept(&printer->pruned, i))
             printer->deepest = MAX(printer->deepest, printer->pruned.items[i].depth);
@@ -55,7 +56,7 @@ static uint32_t indent_at(const struct printer *printer, uint32_t depth) {
 }
 
 static void fill_time(const struct printer *printer, struct label *cells, uint128 ns) {
-    cells[INCLUSIVE] = rank_mean(printer->tree, ns);
+    cells[TOTAL] = rank_mean(printer->tree, ns);
     cells[SHARE] = percentage(percent_of_run(printer->tree, ns));
     if (printer->sampled->count == 0) /* else the names of routines need the room */
         cells[BAR] = bar(percent_of_run(printer->tree, ns), BAR_COLUMNS);
@@ -93,7 +94,7 @@ static size_t queue_children(struct printer *printer, uint32_t parent) {
     for (uint32_t i = nodes[parent].first_child; i != NONE; i = nodes[i].next_sibling) {
         if (is_kept(&printer->pruned, i))
             VEC_PUSH(*children,
-                     {i, i, printer->tree->names.items[nodes[i].name], node_weight(&nodes[i], sort)});
+                     {i, i, run_labels(printer->tree)[nodes[i].name], node_weight(&nodes[i], sort)});
         else
             hidden += node_ran(&nodes[i]);
     }
@@ -121,16 +122,22 @@ static void add_node_row(struct printer *printer, uint32_t index) {
     const struct run_node *node = &printer->tree->nodes.items[index];
     const size_t hidden = queue_children(printer, index);
     const struct marks marks = marks_of(printer, index, printer->candidates.count == 0 ? hidden : 0);
-    struct label cells[COLUMN_COUNT] = {[EXCLUSIVE] = rank_mean(printer->tree, node->time.busiest_self)};
+    struct label cells[COLUMN_COUNT] = {[SELF] = rank_mean(printer->tree, node->time.busiest_self)};
     fill_time(printer, cells, node->time.busiest_total);
     if (node->calls > 0)
         cells[CALLS] = count_of(node->calls);
     fill_metric_cells(cells + METRICS, printer->tree, &printer->tree->columns, index, METRIC_OVER_THREADS);
     table_add(
         &printer->table, cells,
-        (struct row_name){run_text(printer->tree, node->name), .marks = marks.text,
+        (struct row_name){run_label(printer->tree, node->name), .marks = marks.text,
+                          .code = outline_code(&printer->outline, index),
                           .indent = indent_at(printer, printer->outline.nodes.items[index].depth),
                           .tail = printer->candidates.count + hidden == 0 ? tail_for(printer, index) : 0});
+}
+
+/* For the rows that close a node. */
+static bool is_negligible(const struct printer *printer, uint128 ns) {
+    return printer->is_crowded && percent_of_run(printer->tree, ns) < 1;
 }
 
 static void add_closing_rows(struct printer *printer, uint32_t parent) {
@@ -140,10 +147,12 @@ static void add_closing_rows(struct printer *printer, uint32_t parent) {
     struct label folded[COLUMN_COUNT] = {[CALLS] = count_of(hidden.calls)}, unaccounted[COLUMN_COUNT] = {0};
     if (!(printer->tree->process_flags & PROCESS_OVERLAPS))
         fill_time(printer, folded, hidden.ns);
-    if (hidden.count > 0)
+    printer->legend.has_folded_rows |= hidden.count > 0;
+    if (hidden.count > 0 && !is_negligible(printer, hidden.ns))
         add_folded_row(&printer->table, folded, hidden.count, indent, &printer->legend);
-    if (printer->is_crowded &&
-        percent_of_run(printer->tree, nodes[parent].time.busiest_self) < smallest_percent_in_a_crowd)
+    /* A routine's self time is its own code, which needs a row only for the samples in it. */
+    if ((outline_code(&printer->outline, parent) && printer->sampled->count == 0) ||
+        is_negligible(printer, nodes[parent].time.busiest_self))
         return;
     fill_time(printer, unaccounted, nodes[parent].time.busiest_self);
     if (printer->pruned.items[parent].is_in_match &&
@@ -153,31 +162,47 @@ static void add_closing_rows(struct printer *printer, uint32_t parent) {
                                     .tail = tail_for(printer, parent)});
 }
 
+static void add_rows(struct printer *printer) {
+    if (printer->pruned.items[RUN_ROOT].is_wanted)
+        VEC_PUSH(printer->steps, {RUN_ROOT, false});
+    while (printer->steps.count > 0) {
+        const struct step step = printer->steps.items[--printer->steps.count];
+        if (step.has_children_printed)
+            add_closing_rows(printer, step.node);
+        else
+            add_node_row(printer, step.node);
+    }
+}
+
+/* The rows that close a node come on top of the nodes, so it may take a few tries. */
+static void add_rows_that_fit(struct printer *printer, size_t most_rows) {
+    for (size_t most_nodes = most_rows;;) {
+        choose_nodes(printer, most_nodes);
+        add_rows(printer);
+        const size_t excess = printer->table.rows.count - MIN(printer->table.rows.count, most_rows);
+        if (excess == 0 || printer->options->min_percent >= 0 || most_nodes <= FEWEST_ROWS)
+            return;
+        most_nodes = MAX(most_nodes - MIN(most_nodes, (2 * excess + 2) / 3), FEWEST_ROWS);
+        table_clear(&printer->table);
+        printer->legend = (struct legend){0};
+    }
+}
+
 void print_tree_table(const struct run *run, const struct sampled *sampled,
-                      const struct view_options *options) {
-    struct column columns[] = {
-        {"Inclusive"}, [EXCLUSIVE] = {"Exclusive"}, {"Share"}, {"", NULL, true}, {"Calls"}};
+                      const struct view_options *options, size_t usual_rows) {
+    struct column columns[] = {{"Total"}, [SELF] = {"Self"}, {"Share"}, {"", NULL, true}, {"Calls"}};
     name_metric_columns(columns + METRICS, run, NULL);
     struct printer printer = {options, sampled, .tree = &printer.outline.run,
                               .table = TABLE(columns, "Region")};
-    printer.table.print_tail = print_routines_behind;
+    printer.table.print_tail = sampled->count > 0 ? print_routines_behind : NULL;
     printer.table.context = &printer;
     struct outline_rules rules = usual_outline_rules(options);
-    rules.depth = UINT32_MAX; /* a row at the limit keeps its true exclusive time */
+    rules.depth = UINT32_MAX; /* a row at the limit keeps its true self time */
     rules.merges_recursion = !wants_every_row(options);
     outline_build(&printer.outline, run, rules);
-    choose_nodes(&printer);
-    if (printer.pruned.items[RUN_ROOT].is_wanted)
-        VEC_PUSH(printer.steps, {RUN_ROOT, false});
-    else
+    add_rows_that_fit(&printer, usual_rows);
+    if (!printer.pruned.items[RUN_ROOT].is_wanted)
         print_nothing_found(options, "");
-    while (printer.steps.count > 0) {
-        const struct step step = printer.steps.items[--printer.steps.count];
-        if (step.has_children_printed)
-            add_closing_rows(&printer, step.node);
-        else
-            add_node_row(&printer, step.node);
-    }
     table_finish(&printer.table);
     print_legend(&printer.legend);
     VEC_FREE(printer.pruned);

@@ -5,4 +5,4 @@
 #include "analysis/code/sampled.h"
 
 void print_tree_table(const struct run *run, const struct sampled *sampled,
-                      const struct view_options *options);
+                      const struct view_options *options, size_t usual_rows);

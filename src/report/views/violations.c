@@ -6,10 +6,10 @@
 
 #include <stdio.h>
 
-enum { SHOWN_BRIEFLY = 10, WORDS_SIZE = 4096 };
+enum { SHOWN_BRIEFLY = 3, WORDS_SIZE = 4096 };
 
 static struct violation_words words_of(const struct run *run, const struct violation *violation) {
-    return violation_words_in(violation, TREE_SHAPE(*run), run->names.items);
+    return violation_words_in(violation, TREE_SHAPE(*run), run_labels(run));
 }
 
 void print_violations_briefly(const struct run *run) {

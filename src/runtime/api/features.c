@@ -27,7 +27,7 @@
     X(allocation_table) \
     X(events) \
     X(memory_budget) X(memory_gauges) X(memory_growth) X(memory_kernel) X(memory_periodic) \
-    X(memory_points) X(memory_timeline) \
+    X(memory_points) X(memory_timeline) X(memory_usage) \
     X(line_counts) X(routine_names) X(untimed_files) \
     X(sampler) X(select) X(pacing) X(costs) X(metrics) X(violations) \
     X(modules) X(numbering) X(lifecycle)

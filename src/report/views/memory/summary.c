@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { POINTS_SHOWN = 12 };
+enum { POINTS_SHOWN = 6 };
 
 static void print_samples_briefly(const struct run *run, const struct view_options *options) {
     struct memory_report report;

@@ -1,0 +1,60 @@
+#include "analysis/memory/rise.h"
+
+enum { FEWEST_SAMPLES = 5, LEAST_BYTES = 16 * KIB };
+
+struct course {
+    const struct memory_sample *first, *second, *last;
+    uint64_t kept, rises;
+};
+
+/* Labels and nodes may differ from step to step, as long as the call is the same. */
+static uint64_t place_of(const struct run *run, const struct memory_source *source) {
+    const uint32_t name = run->nodes.items[source->node].name;
+    const bool has_call = source->cause == SAMPLE_BY_CALL || source->cause == SAMPLE_PERIODIC;
+    return hash_pair(has_call ? place_hash(source->site) : run->regions.by_name.items[name].first_alike,
+                     source->cause);
+}
+
+static uint64_t figure_of(const struct memory_sample *sample) {
+    return sample->figures.heap != UNAVAILABLE ? sample->figures.heap : sample->figures.resident;
+}
+
+/* The first step often sets things up, so the rate is taken from the second sample on. Thinning has kept an
+ * even share of each place's samples. */
+static struct memory_rise rise_of(const struct run *run, const struct course *course) {
+    static const double nearly_all = 0.8;
+    const uint64_t from = course->second ? figure_of(course->second) : 0, to = figure_of(course->last);
+    if (course->kept < FEWEST_SAMPLES || (double)course->rises < nearly_all * (double)(course->kept - 1) ||
+        to == UNAVAILABLE || to <= from || to - MIN(figure_of(course->first), to) < LEAST_BYTES)
+        return (struct memory_rise){0};
+    const uint64_t samples =
+        course->kept * VEC_LAST(run->memory.timeline).number / run->memory.timeline.count;
+    return (struct memory_rise){course->first,
+                                course->last,
+                                samples,
+                                course->last->figures.heap != UNAVAILABLE,
+                                to - figure_of(course->first),
+                                (double)(to - from) / (double)(course->kept - 2) * (double)course->kept /
+                                    (double)MAX(samples, 1)};
+}
+
+struct memory_rise memory_find_rise(const struct run *run) {
+    SCOPED_MAP struct map index_of = {0};
+    SCOPED_VEC VEC(struct course) courses = {0};
+    for (size_t i = 0; i < run->memory.timeline.count; i++) {
+        const struct memory_sample *sample = &run->memory.timeline.items[i];
+        const uint32_t index = map_number(&index_of, place_of(run, &sample->source), courses.count);
+        if (index == courses.count)
+            VEC_PUSH(courses, {sample, NULL, sample});
+        struct course *course = &courses.items[index];
+        course->rises += figure_exceeds(figure_of(sample), figure_of(course->last));
+        course->second = course->kept++ == 1 ? sample : course->second;
+        course->last = sample;
+    }
+    struct memory_rise largest = {0};
+    for (size_t i = 0; i < courses.count; i++) {
+        const struct memory_rise rise = rise_of(run, &courses.items[i]);
+        largest = rise.bytes > largest.bytes ? rise : largest;
+    }
+    return largest;
+}

@@ -1,0 +1,88 @@
+#include "report/findings/kinds.h"
+
+#include <stdio.h>
+
+enum { FEWEST_MEMBERS = 8, LONGEST_NAME = 100 };
+
+static void (*const kinds[])(struct evidence *) = {
+    find_rank_imbalance, /* first: see `waiting_ns` */
+    find_thread_imbalance, find_uneven_steps,  find_time,        find_unaccounted, find_overhead,
+    find_nesting_mistake,  find_memory_growth, find_memory_peak, find_leak,
+};
+
+void offer(struct evidence *evidence, struct finding finding, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding.text, sizeof finding.text, format, arguments);
+    va_end(arguments);
+    finding.cost = fmin(finding.cost, 1);
+    struct findings *findings = evidence->findings;
+    size_t at = findings->count;
+    for (; at > 0 && findings->at[at - 1].cost < finding.cost; at--)
+        if (at < MOST_FINDINGS)
+            findings->at[at] = findings->at[at - 1];
+    if (at < MOST_FINDINGS)
+        findings->at[at] = finding;
+    findings->count = MIN(findings->count + 1, MOST_FINDINGS);
+}
+
+static struct place_label mention_of(struct text label, const struct code_parts *code) {
+    const struct text shown = text_start(label, LONGEST_NAME);
+    const struct place_label place = code_place(code);
+    struct place_label words;
+    struct output text = output_to_string(words.text, sizeof words.text);
+    put_format(&text, place.text[0] ? "%.*s%s" : "'%.*s%s'", (int)shown.length, shown.start,
+               shown.length < label.length ? "..." : "");
+    if (place.text[0])
+        put_format(&text, " (%s)", place.text);
+    output_string(&text);
+    return words;
+}
+
+struct place_label mention(const struct outline *outline, uint32_t node) {
+    return mention_of(run_label(&outline->run, outline->run.nodes.items[node].name),
+                      outline_code(outline, node));
+}
+
+struct place_label mention_name(const struct run *run, uint32_t name) {
+    return mention_of(run_label(run, name), region_code(&run->regions, name));
+}
+
+struct label share_of_run(const struct evidence *evidence, double ns) {
+    const double percent = fmin(percent_of(ns, evidence->run_ns), 100);
+    return percent < 1 ? label_of("under 1%%") : label_of("%.0f%%", percent);
+}
+
+struct finding about_time(const struct evidence *evidence, const char *kind, const char *view, uint32_t node,
+                          double ns) {
+    return (struct finding){kind,
+                            .view = view,
+                            .value = round(ns),
+                            .unit = "ns",
+                            .cost = percent_of(ns, evidence->run_ns) / 100,
+                            .node = evidence->outline.nodes.items[node].source,
+                            .place = code_place(outline_code(&evidence->outline, node))};
+}
+
+void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled) {
+    struct evidence evidence = {run, sampled, .lone_name = NONE, .findings = findings};
+    findings->count = 0;
+    outline_build(&evidence.outline, run, (struct outline_rules){FEWEST_MEMBERS, UINT32_MAX, true});
+    evidence.run_ns = (double)run->nodes.items[RUN_ROOT].time.busiest_total / run->ranks;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        kinds[i](&evidence);
+    outline_free(&evidence.outline);
+}
+
+struct place_label finding_pointer(const struct finding *finding) {
+    struct place_label pointer;
+    snprintf(pointer.text, sizeof pointer.text, finding->view ? "--view %s" : "%s",
+             finding->view ? finding->view : finding->command);
+    return pointer;
+}
+
+struct finding_line finding_line(const struct finding *finding) {
+    struct finding_line line;
+    snprintf(line.text, sizeof line.text, "%s (%.40s).", finding->text, finding_pointer(finding).text);
+    return line;
+}

@@ -1,0 +1,42 @@
+/* For the files that hold the kinds of finding. A kind is one function that looks at the evidence and offers
+ * what it has found, and a line in findings.c. */
+#pragma once
+
+#include "analysis/imbalance.h"
+#include "report/findings/findings.h"
+#include "report/text/units.h"
+
+struct evidence {
+    const struct run *run;
+    const struct sampled *sampled;
+    struct outline outline;
+    double run_ns; /* of one rank */
+    /* What the kind for imbalance has found, so that later ones do not say it again. */
+    double waiting_ns;
+    uint32_t lone_name; /* of a region that one rank runs alone, or NONE */
+    struct findings *findings;
+};
+
+/* Keeps the finding if it is among the most costly. The format gives its text. */
+void offer(struct evidence *evidence, struct finding finding, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* "'Solve'" for the user's own name, and "sweep (relax.f90:8)" for a routine. The node is the outline's. */
+struct place_label mention(const struct outline *outline, uint32_t node);
+/* The same for one of the run's names. */
+struct place_label mention_name(const struct run *run, uint32_t name);
+/* "78%" */
+struct label share_of_run(const struct evidence *evidence, double ns);
+/* A finding about an outline's node, whose figure and cost are that time. */
+struct finding about_time(const struct evidence *evidence, const char *kind, const char *view, uint32_t node,
+                          double ns);
+
+void find_rank_imbalance(struct evidence *evidence);
+void find_thread_imbalance(struct evidence *evidence);
+void find_uneven_steps(struct evidence *evidence);
+void find_time(struct evidence *evidence);
+void find_unaccounted(struct evidence *evidence);
+void find_overhead(struct evidence *evidence);
+void find_nesting_mistake(struct evidence *evidence);
+void find_memory_growth(struct evidence *evidence);
+void find_memory_peak(struct evidence *evidence);
+void find_leak(struct evidence *evidence);

@@ -1,0 +1,155 @@
+/* Findings on memory. Their cost is their part of the process's peak. */
+#include "report/findings/kinds.h"
+
+#include "analysis/memory/growth.h"
+#include "analysis/memory/lists.h"
+#include "analysis/memory/rise.h"
+
+#include <stdio.h>
+
+/* What grows without end comes to matter, however small it is in a trial run. */
+static const double least_cost_of_growth = 0.1;
+
+static uint64_t peak_of(const struct run *run) {
+    return larger_figure(across_ranks_range(&run->memory.final_peak_resident).most,
+                         across_ranks_range(&run->memory.peak_resident).most);
+}
+
+static struct finding about_bytes(const struct run *run, const char *kind, const char *view, double bytes,
+                                  uint32_t node) {
+    const uint64_t peak = peak_of(run);
+    return (struct finding){kind,
+                            .view = view,
+                            .value = round(bytes),
+                            .unit = "bytes",
+                            .cost = peak == UNAVAILABLE ? 0 : percent_of(bytes, (double)peak) / 100,
+                            .node = node};
+}
+
+/* Like "solver.f90:12" or "'Solve'"; empty if nothing is known. Fills the finding's place if there is a line.
+ */
+static struct place_label where_sampled(const struct evidence *evidence, const struct memory_source *source,
+                                        struct finding *finding) {
+    struct places places = {.run = evidence->run};
+    places_ask(&places, source->site);
+    places_resolve(&places);
+    struct place_label words = {""};
+    if (places_find(&places, source->site)->file)
+        words = finding->place = places_label(&places, source->site, false);
+    else if (source->label != NONE)
+        words = mention_name(evidence->run, source->label);
+    else if (source->node != RUN_ROOT)
+        words = mention(&evidence->outline, evidence->outline.node_of.items[source->node]);
+    places_free(&places);
+    return words;
+}
+
+static bool find_growing_region(struct evidence *evidence) {
+    const struct run *run = evidence->run;
+    struct growth growth = {0};
+    SCOPED_VEC candidate_vec suspects = {0};
+    growth_build(&growth, run, &USUAL_VIEW_OPTIONS);
+    growth_list_suspects(&growth, &suspects);
+    const bool has_one =
+        choose_rows(&suspects, &USUAL_VIEW_OPTIONS, 1) > 0 && suspects.items[0].weight >= 16 * KIB;
+    if (has_one) {
+        const uint32_t node = suspects.items[0].item;
+        const struct region_growth *region = &growth.regions.items[node];
+        const double each = net_growth(region) / (double)region->record.measured,
+                     all = suspects.items[0].weight / run->ranks;
+        struct finding finding = about_bytes(run, "memory_growth", "memory", all, region->first_source);
+        finding.cost = fmax(finding.cost, least_cost_of_growth);
+        finding.place = code_place(outline_code(&growth.outline, node));
+        offer(evidence, finding, "The heap grows by %s in each call of %s, %s in all",
+              byte_size(whole_bytes(each)).text, mention(&growth.outline, node).text,
+              byte_size(whole_bytes(all)).text);
+    }
+    growth_free(&growth);
+    return has_one;
+}
+
+void find_memory_growth(struct evidence *evidence) {
+    const struct run *run = evidence->run;
+    if (run->memory.growth.count > 0 && find_growing_region(evidence))
+        return;
+    const struct memory_rise rise = memory_find_rise(run);
+    if (!rise.first)
+        return;
+    const struct memory_source *source = &rise.last->source;
+    struct finding finding = about_bytes(run, "memory_growth", "memory", (double)rise.bytes, source->node);
+    finding.cost = fmax(finding.cost, least_cost_of_growth);
+    const struct place_label where = where_sampled(evidence, source, &finding);
+    const bool has_place = source->cause != SAMPLE_PERIODIC && where.text[0];
+    offer(evidence, finding, "%s grows by %s %s%s, %s in all",
+          rise.is_of_heap ? "The heap" : "Resident memory", byte_size(whole_bytes(rise.bytes_each)).text,
+          has_place ? "each time the run passes " : "from sample to sample", has_place ? where.text : "",
+          byte_size(rise.bytes).text);
+}
+
+/* A peak is news if the samples missed it, or if there are none and it is large. */
+void find_memory_peak(struct evidence *evidence) {
+    enum { LEAST_MISSED = 32 * MIB, LEAST_UNSAMPLED = 256 * MIB };
+    static const double cost = 0.08, least_factor = 1.5;
+    const struct run *run = evidence->run;
+    const uint64_t peak = peak_of(run);
+    const struct memory_peaks seen = memory_peaks(run);
+    uint64_t most_seen = 0;
+    for (size_t i = 0; i < run->memory.points.count; i++)
+        most_seen = larger_figure(most_seen, run->memory.points.items[i].all.resident.most);
+    if (peak == UNAVAILABLE || peak < (most_seen > 0 ? most_seen + LEAST_MISSED : LEAST_UNSAMPLED) ||
+        (double)peak < least_factor * (double)most_seen)
+        return;
+    struct finding finding = about_bytes(run, "memory_peak", "memory", (double)peak, NONE);
+    finding.cost = cost;
+    const struct across_ranks *peaks = run->memory.final_peak_resident.bytes.count > 0
+                                           ? &run->memory.final_peak_resident
+                                           : &run->memory.peak_resident;
+    const struct label rank =
+        run->ranks > 1 ? label_of(" on rank %u", peaks->largest_rank) : (struct label){""};
+    if (most_seen == 0 || !seen.peak_resident) {
+        finding.view = NULL;
+        finding.command = "TAU_TRACK_HEAP=1 shows where";
+        offer(evidence, finding, "Memory peaks at %s%s", byte_size(peak).text, rank.text);
+        return;
+    }
+    const bool is_before = seen.peak_resident->figures.peak_resident >= peak - peak / 10;
+    const struct memory_source *source =
+        &(is_before ? seen.peak_resident : &VEC_LAST(run->memory.timeline))->source;
+    finding.node = source->node;
+    const struct place_label where = where_sampled(evidence, source, &finding);
+    offer(evidence, finding, "Memory peaks at %s%s %s %s, though no sample saw more than %s",
+          byte_size(peak).text, rank.text, is_before ? "before" : "after",
+          where.text[0] ? where.text : "a sample", byte_size(most_seen).text);
+}
+
+/* One block that lasts to the end may be meant to, so it has to be large. A line that leaves several behind
+ * is a leak. */
+void find_leak(struct evidence *evidence) {
+    enum { LEAST_BLOCKS = 3 };
+    const struct run *run = evidence->run;
+    SCOPED_VEC block_rows rows = {0};
+    if (run->abnormal_ranks == 0)
+        memory_list_blocks(run, BLOCKS_AT_END, evidence->outline.node_of.items, &rows);
+    const struct block_row *row = NULL;
+    double all = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        all += (double)rows.items[i].total.bytes / run->ranks;
+        if (!row && rows.items[i].total.blocks >= (uint64_t)LEAST_BLOCKS * run->ranks)
+            row = &rows.items[i];
+    }
+    const bool repeats = row && row->total.bytes >= rows.items[0].total.bytes / 1000;
+    if (!repeats && all < MIB)
+        return;
+    row = repeats ? row : rows.items;
+    const double bytes = (double)row->total.bytes / run->ranks;
+    struct finding finding =
+        about_bytes(run, "leak", "leaks", bytes, evidence->outline.nodes.items[row->node].source);
+    finding.cost = repeats ? fmax(finding.cost, least_cost_of_growth) : finding.cost * least_cost_of_growth;
+    finding.place = code_place(&(struct code_parts){.file = row->site.file, .first_line = row->line});
+    const struct text variable = text_start(row->site.variable, 100);
+    offer(evidence, finding, "%s%s%.*s%s%s%s is never deallocated%s", byte_size(whole_bytes(bytes)).text,
+          variable.length > 0 ? " of " : "", (int)variable.length, variable.start,
+          repeats ? label_of(" in %s", plural(row->total.blocks / run->ranks, "block").text).text : "",
+          finding.place.text[0] ? " from " : "", finding.place.text,
+          all > 1.1 * bytes ? label_of(", of %s in all", byte_size(whole_bytes(all)).text).text : "");
+}

@@ -1,0 +1,162 @@
+/* Findings on where the time goes, and on what makes the times doubtful. */
+#include "report/findings/kinds.h"
+
+#include "analysis/flat.h"
+#include "analysis/tiny_routines.h"
+#include "base/clock.h"
+
+#include <stdio.h>
+
+enum { NOTICEABLE_NS = NS_PER_SECOND / 50 };
+
+/* The self time of a user's phase with others in it is what those leave out. That of a routine is its own
+ * code. */
+static bool is_unaccounted(const struct outline *outline, uint32_t node) {
+    const struct run_node *region = &outline->run.nodes.items[node];
+    return node == RUN_ROOT || (region->first_child != NONE && !outline_code(outline, node));
+}
+
+static double self_ns_of(const struct evidence *evidence, const struct amounts *time) {
+    return (double)time->busiest_self / evidence->run->ranks;
+}
+
+static bool find_sampled_time(struct evidence *evidence) {
+    const struct sampled *sampled = evidence->sampled;
+    SCOPED_VEC sampled_rows routines = {0}, lines = {0};
+    if (sampled->count == 0)
+        return false;
+    sampled_rank(sampled, BY_ROUTINE, &routines);
+    sampled_rank(sampled, BY_LINE, &lines);
+    const struct sampled_row *routine = routines.items, *line = lines.items;
+    if (routine->count < ENOUGH_SAMPLES)
+        return false;
+    while (line < &VEC_LAST(lines) && (line->routine != routine->routine || line->module != routine->module))
+        line++;
+    const double share = percent_of((double)routine->cpu_ns, (double)sampled->cpu_ns);
+    struct finding finding = {"time",       .view = "lines",     .value = (double)routine->cpu_ns,
+                              .unit = "ns", .cost = share / 100, .node = NONE};
+    if (line->file && line->count >= ENOUGH_SAMPLES)
+        snprintf(finding.place.text, sizeof finding.place.text, "%s:%u", basename(line->file), line->line);
+    offer(evidence, finding, "%s uses the most CPU time: %s, %.0f%% of all%s%s", sampled_label(routine).text,
+          duration(finding.value).text, share, finding.place.text[0] ? ", most of all at " : "",
+          finding.place.text);
+    return true;
+}
+
+static void list_busiest(const struct evidence *evidence, const struct flat *flat, candidate_vec *rows) {
+    const struct outline *outline = &evidence->outline;
+    for (uint32_t i = RUN_ROOT + 1; i < flat->rows.count; i++) {
+        const struct flat_row *row = &flat->rows.items[i];
+        const bool is_told =
+            row->name == evidence->lone_name ||
+            (evidence->waiting_ns > 0 && is_named_for_waiting(run_label(&outline->run, row->name)));
+        if (!is_told && !is_unaccounted(outline, row->node))
+            VEC_PUSH(*rows, {i, i, .weight = self_ns_of(evidence, &row->time)});
+    }
+}
+
+void find_time(struct evidence *evidence) {
+    enum { NAMED = 2, RUNNER_UP_PERCENT = 10 };
+    const struct outline *outline = &evidence->outline;
+    const bool has_timed_routines = evidence->run->regions.code.count > 0;
+    if (!has_timed_routines && find_sampled_time(evidence))
+        return;
+    struct flat flat = {0};
+    SCOPED_VEC candidate_vec rows = {0};
+    flat_build(&flat, &outline->run);
+    list_busiest(evidence, &flat, &rows);
+    const size_t count = choose_rows(&rows, &USUAL_VIEW_OPTIONS, NAMED);
+    if (count > 0 && percent_of(rows.items[0].weight, evidence->run_ns) >= 1) {
+        const struct flat_row *first = &flat.rows.items[rows.items[0].item];
+        char next[sizeof(struct place_label) + 64] = "";
+        if (count > 1 && percent_of(rows.items[1].weight, evidence->run_ns) >= RUNNER_UP_PERCENT)
+            snprintf(next, sizeof next, "; then %s, %s",
+                     mention(outline, flat.rows.items[rows.items[1].item].node).text,
+                     share_of_run(evidence, rows.items[1].weight).text);
+        const double ns = rows.items[0].weight;
+        const bool is_short = strlen(next) + strlen(mention(outline, first->node).text) <= 36;
+        offer(evidence, about_time(evidence, "time", "flat", first->node, ns),
+              "%s takes %s%s, %s of the run%s", mention(outline, first->node).text,
+              first->flags & NODE_ESTIMATED ? "about " : "", duration(ns).text,
+              share_of_run(evidence, ns).text, is_short ? next : "");
+    }
+    flat_free(&flat);
+}
+
+void find_unaccounted(struct evidence *evidence) {
+    enum { LEAST_PERCENT = 30 };
+    const struct run *tree = &evidence->outline.run;
+    uint32_t most = RUN_ROOT;
+    for (uint32_t node = RUN_ROOT + 1; node < tree->nodes.count; node++)
+        if (is_unaccounted(&evidence->outline, node) &&
+            tree->nodes.items[node].time.busiest_self > tree->nodes.items[most].time.busiest_self)
+            most = node;
+    const double ns = self_ns_of(evidence, &tree->nodes.items[most].time),
+                 unexplained_ns = ns - evidence->waiting_ns;
+    if (evidence->sampled->count > 0 || tree->nodes.count == 1 || unexplained_ns < NOTICEABLE_NS ||
+        percent_of(unexplained_ns, evidence->run_ns) < LEAST_PERCENT)
+        return;
+    struct finding finding = about_time(evidence, "unaccounted", NULL, most, ns);
+    finding.command = "phase run --sample";
+    if (most == RUN_ROOT)
+        offer(evidence, finding, "%s, %s of the run, lies outside every region", duration(ns).text,
+              share_of_run(evidence, ns).text);
+    else
+        offer(evidence, finding, "%s spends %s, %s of the run, outside the regions in it",
+              mention(&evidence->outline, most).text, duration(ns).text, share_of_run(evidence, ns).text);
+}
+
+void find_overhead(struct evidence *evidence) {
+    enum { LEAST_PERCENT = 10, LEAST_NS = NOTICEABLE_NS / 4 };
+    const struct run *run = evidence->run, *tree = &evidence->outline.run;
+    const double ns = (double)run->overhead_ns / run->ranks;
+    const double percent = fmin(percent_of((double)run->overhead_ns, (double)run->thread_ns), 99);
+    if (percent < LEAST_PERCENT || ns < LEAST_NS)
+        return;
+    uint32_t busiest = RUN_ROOT;
+    for (uint32_t node = RUN_ROOT + 1; node < tree->nodes.count; node++)
+        busiest = tree->nodes.items[node].calls > tree->nodes.items[busiest].calls ? node : busiest;
+    struct finding finding = about_time(evidence, "overhead", "flat --sort calls", busiest, ns);
+    finding.cost = percent / 100;
+    offer(evidence, finding, "Measuring cost about %s, %.0f%% of the time; %s has %s", duration(ns).text,
+          percent, mention(&evidence->outline, busiest).text,
+          plural(tree->nodes.items[busiest].calls, "call").text);
+}
+
+/* A mistake casts doubt on the time of the region that it happened in, and is always worth a line. */
+void find_nesting_mistake(struct evidence *evidence) {
+    static const double least_cost = 0.1;
+    const struct run *run = evidence->run;
+    if (run->violations.count == 0)
+        return;
+    const struct violation *violation = &run->violations.items[0].violation;
+    const struct violation_words words = violation_words_in(violation, TREE_SHAPE(*run), run_labels(run));
+    char description[400];
+    struct output text = output_to_string(description, sizeof description);
+    violation_describe(&text, violation, &words);
+    struct text what = text_of(output_string(&text));
+    const char *repair = memrchr(what.start, ';', what.length);
+    what = repair ? text_between(what.start, repair) : what;
+    struct places places = {.run = run};
+    const struct place place =
+        violation->kind == VIOLATION_NEVER_STOPPED ? violation->start : violation->stop;
+    places_ask(&places, place);
+    places_resolve(&places);
+    const double share = violation->node == RUN_ROOT
+                             ? 0
+                             : percent_of_run(run, run->nodes.items[violation->node].time.busiest_total);
+    struct finding finding = {"nesting",
+                              .value = (double)run->violations.count,
+                              .unit = "count",
+                              .cost = fmax(share / 100, least_cost),
+                              .node = violation->node,
+                              .command = "phase check"};
+    if (places_find(&places, place)->file)
+        finding.place = places_label(&places, place, false);
+    offer(evidence, finding, "%s%s%s, %.*s", plural(run->violations.count, "nesting mistake").text,
+          !finding.place.text[0]      ? ""
+          : run->violations.count > 1 ? ", the first at "
+                                      : " at ",
+          finding.place.text, (int)what.length, what.start);
+    places_free(&places);
+}
