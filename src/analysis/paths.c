@@ -10,11 +10,15 @@ static void put_short_name(struct output *output, struct text name) {
     put_string(output, shown.length < name.length ? "..." : "");
 }
 
-struct long_label path_label(const struct run *tree, uint32_t node) {
-    const struct path path = path_to(TREE_SHAPE(*tree), run_labels(tree), NONE, node, NAMES_SHOWN);
+struct long_label path_label_below(const struct run *tree, uint32_t top, uint32_t node) {
+    const struct path path = path_to(TREE_SHAPE(*tree), run_labels(tree), top, node, NAMES_SHOWN);
     struct long_label label;
     struct output text = output_to_string(label.text, sizeof label.text);
     put_path(&text, &path, put_short_name);
     output_string(&text);
     return label;
+}
+
+struct long_label path_label(const struct run *tree, uint32_t node) {
+    return path_label_below(tree, NONE, node);
 }

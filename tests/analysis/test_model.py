@@ -81,7 +81,7 @@ class Metrics(JsonCase):
 
     def test_title_from_a_file_cannot_steer_the_terminal(self):
         self.run_of(program(1000, metrics={Metric("X", "\x1b[2J" + "x" * 100): 1}))
-        self.assertRegex(self.view("tree"), r" \\x1b\[2Jx{9} +Exclusive")
+        self.assertRegex(self.view("tree"), r" \\x1b\[2Jx{9} +Self")
 
 
 class LongSums(JsonCase):
@@ -92,7 +92,7 @@ class LongSums(JsonCase):
         self.run_of(*[program(years_ms, solve, cpu_ms=years_ms)] * 400, flags=1)
         for view in "tree", "flat", "graph", "ranks", "series":
             self.assertIn("175200 h", self.view(view).partition("\n")[2], view)
-        self.assertIn(("  Solve", "175200 h", "175200 h"), columns(self.table("tree"), "Inclusive", "CPU"))
+        self.assertIn(("  Solve", "175200 h", "175200 h"), columns(self.table("tree"), "Total", "CPU"))
         self.assertIn("175200 h -> 175200 h", self.wide("diff", ".", "."))
         region = self.document()["regions"][1]
         self.assertEqual((region["total_ns"], region["cpu_ns"]), (400 * years_ms * MS,) * 2)

@@ -45,7 +45,7 @@ class SecondCompiler(AdoptionCase):  # ctest: plain
         jobs = [subprocess.Popen([self.command, "fc", self.other, "solver.f90", "-o", f"job{number}"], cwd=self.folder,
                                  env=clean_environment(**self.cache)) for number in range(3)]
         self.assertEqual([job.wait() for job in jobs], [0, 0, 0])
-        self.assertRegex(self.execute(self.command, "run", "./job2").stdout, r"SOLVER(.*\n)+.*Assemble")
+        self.assertRegex(self.execute(self.command, "run", "./job2").stdout, r"solver(.*\n)+.*Assemble")
         self.assertEqual([path.name for path in self.folder.glob("cache/libphase/*/*")], [self.name_of(self.other)])
 
     def test_phase_fc_needs_the_cache_only_for_a_second_compilers_modules(self):

@@ -10,7 +10,7 @@ static void put_routine(struct output *output, struct text routine, const struct
     for (size_t i = 0; i < code->qualified.length; i++)
         is_in_capitals &= !islower((uint8_t)code->qualified.start[i]);
     for (size_t i = 0; i < routine.length; i++)
-        put_char(output, is_in_capitals ? (char)tolower((uint8_t)routine.start[i]) : routine.start[i]);
+        put_char(output, (char)(is_in_capitals ? tolower((uint8_t)routine.start[i]) : routine.start[i]));
 }
 
 static void put_label_less_tail(struct output *output, const struct code_parts *code,

@@ -31,7 +31,7 @@ static struct place_label mention_of(struct text label, const struct code_parts 
     const struct place_label place = code_place(code);
     struct place_label words;
     struct output text = output_to_string(words.text, sizeof words.text);
-    put_format(&text, place.text[0] ? "%.*s%s" : "'%.*s%s'", (int)shown.length, shown.start,
+    put_format(&text, code ? "%.*s%s" : "'%.*s%s'", (int)shown.length, shown.start,
                shown.length < label.length ? "..." : "");
     if (place.text[0])
         put_format(&text, " (%s)", place.text);

@@ -101,8 +101,8 @@ size_t print_text_start(struct text *text, size_t columns) {
     return used;
 }
 
-size_t print_path_below(const struct run *run, uint32_t top, uint32_t node, size_t columns) {
-    struct path path = path_to(TREE_SHAPE(*run), run_labels(run), top, node, MAX_PATH_NAMES);
+size_t print_path(const struct run *run, uint32_t node, size_t columns) {
+    struct path path = path_to(TREE_SHAPE(*run), run_labels(run), RUN_ROOT, node, MAX_PATH_NAMES);
     size_t needed = text_columns(name_text(path.names[0]));
     for (uint32_t i = 1; i < path.count; i++) {
         needed += text_columns(name_text(path.names[i])) + strlen(PATH_SEPARATOR);
@@ -117,10 +117,6 @@ size_t print_path_below(const struct run *run, uint32_t top, uint32_t node, size
         used += path.count > 0 ? (size_t)printf(PATH_SEPARATOR) : 0;
     }
     return used;
-}
-
-size_t print_path(const struct run *run, uint32_t node, size_t columns) {
-    return print_path_below(run, RUN_ROOT, node, columns);
 }
 
 struct label bar(double percent, size_t columns) {

@@ -27,7 +27,6 @@ struct cut_text text_cut(struct text text, size_t columns);
 size_t print_text_start(struct text *text, size_t columns);
 /* A node's path like "Solve > Assemble", cut at the front. */
 size_t print_path(const struct run *run, uint32_t node, size_t columns);
-size_t print_path_below(const struct run *run, uint32_t top, uint32_t node, size_t columns);
 /* Fills exactly `columns`, which may be up to 15. */
 struct label bar(double percent, size_t columns);
 

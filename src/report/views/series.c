@@ -1,6 +1,7 @@
 /* How numbered phases, such as time steps, develop over a run. */
 #include "report/view.h"
 
+#include "analysis/paths.h"
 #include "analysis/series.h"
 #include "report/text/marks.h"
 #include "report/text/metrics.h"
@@ -9,7 +10,14 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { USUAL_SERIES = 8, USUAL_OUTLIERS = 5, MOST_LISTED = 12, INDENT = 12, BAR_COLUMNS = 15 };
+enum {
+    USUAL_SERIES = 8,
+    USUAL_OUTLIERS = 5,
+    MOST_LISTED = 12,
+    INDENT = 12,
+    BAR_COLUMNS = 15,
+    LONGEST_NAME = 200
+};
 
 struct printer {
     const struct run *run;
@@ -99,24 +107,22 @@ static void print_trend(const struct printer *printer, const struct trend *trend
 static void print_outlier(const struct printer *printer, const struct series *series, uint32_t node,
                           const struct series_outlier *outlier) {
     const struct series_point *point = &series->points.items[outlier->point];
-    size_t left = terminal_columns() - (size_t)printf("%*s", INDENT, "");
-    left -= print_text(run_label(printer->run, point->name), left / 2);
-    left -= (size_t)printf(": %s (%s)", rank_mean(printer->run, point->ns).text,
-                           change_of(printer, outlier->excess_ns).text);
-    if (outlier->cause == NONE) {
-        fputs(", in no one child", stdout);
-    } else {
-        left -= (size_t)printf(", %s %s", change_of(printer, outlier->cause_excess_ns).text,
-                               outlier->slow_rank == NONE ? ""
-                                                          : label_of("on rank %u ", outlier->slow_rank).text);
-        const bool is_earlier = outlier->slow_rank != NONE && outlier->slow_point != outlier->point;
-        left -= MIN((size_t)printf(is_earlier ? "a member earlier, in " : "in "), left);
-        if (outlier->cause == node)
-            print_text(text_of("its own time"), left);
-        else
-            print_path_below(&printer->outline.run, node, outlier->cause, left);
-    }
-    putchar('\n');
+    const struct text name = text_start(run_label(printer->run, point->name), LONGEST_NAME);
+    char buffer[sizeof(struct long_label) + 400];
+    struct output words = output_to_string(buffer, sizeof buffer);
+    put_format(&words, "%.*s: %s (%s), ", (int)name.length, name.start,
+               rank_mean(printer->run, point->ns).text, change_of(printer, outlier->excess_ns).text);
+    if (outlier->cause != NONE)
+        put_format(&words, "%s ", change_of(printer, outlier->cause_excess_ns).text);
+    if (outlier->slow_rank != NONE)
+        put_format(&words, "on rank %u%s ", outlier->slow_rank,
+                   outlier->slow_point == outlier->point ? "" : ", a member earlier,");
+    put_format(&words, "in %s",
+               outlier->cause == NONE   ? "no one child"
+               : outlier->cause == node ? "its own time"
+                                        : path_label_below(&printer->outline.run, node, outlier->cause).text);
+    printf("%*s", INDENT, "");
+    print_wrapped(text_of(output_string(&words)), INDENT);
 }
 
 static void print_outliers(const struct printer *printer, const struct series *series, uint32_t node) {

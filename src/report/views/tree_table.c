@@ -27,6 +27,7 @@ struct printer {
     candidate_vec candidates;
     uint32_t deepest;
     bool is_crowded; /* there are more rows than fit, so the least ones go */
+    double least_closing_percent;
     struct table table;
     struct legend legend;
 };
@@ -137,7 +138,7 @@ static void add_node_row(struct printer *printer, uint32_t index) {
 
 /* For the rows that close a node. */
 static bool is_negligible(const struct printer *printer, uint128 ns) {
-    return printer->is_crowded && percent_of_run(printer->tree, ns) < 1;
+    return percent_of_run(printer->tree, ns) < printer->least_closing_percent;
 }
 
 static void add_closing_rows(struct printer *printer, uint32_t parent) {
@@ -174,15 +175,19 @@ static void add_rows(struct printer *printer) {
     }
 }
 
-/* The rows that close a node come on top of the nodes, so it may take a few tries. */
+/* The rows that close a node come on top of the nodes. The small ones of those go first, and then nodes. */
 static void add_rows_that_fit(struct printer *printer, size_t most_rows) {
-    for (size_t most_nodes = most_rows;;) {
+    static const double closing_percents[] = {0, 1, 3};
+    for (size_t most_nodes = most_rows, attempt = 0;; attempt++) {
         choose_nodes(printer, most_nodes);
+        printer->least_closing_percent =
+            closing_percents[MIN(MAX(attempt, printer->is_crowded), COUNT_OF(closing_percents) - 1)];
         add_rows(printer);
         const size_t excess = printer->table.rows.count - MIN(printer->table.rows.count, most_rows);
         if (excess == 0 || printer->options->min_percent >= 0 || most_nodes <= FEWEST_ROWS)
             return;
-        most_nodes = MAX(most_nodes - MIN(most_nodes, (2 * excess + 2) / 3), FEWEST_ROWS);
+        if (attempt + 1 >= COUNT_OF(closing_percents))
+            most_nodes = MAX(most_nodes - MIN(most_nodes, (2 * excess + 2) / 3), FEWEST_ROWS);
         table_clear(&printer->table);
         printer->legend = (struct legend){0};
     }

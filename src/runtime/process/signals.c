@@ -30,10 +30,10 @@ enum meaning {
 };
 
 static struct watched {
-    enum meaning meaning;
     struct sigaction previous;
-    bool is_spent;            /* the previous handler was for one use, and has had it */
     int64_t resting_until_ns; /* of a fault */
+    enum meaning meaning;
+    bool is_spent; /* the previous handler was for one use, and has had it */
 } watched_signals[NSIG];
 
 /* One word, as any thread may read it. */

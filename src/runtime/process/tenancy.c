@@ -71,7 +71,7 @@ static struct subfolder name_subfolder(const struct profile *profile, uint32_t a
     for (size_t i = 0; i < MIN(program.length, MOST_PROGRAM_BYTES); i++) {
         const char byte = program.start[i];
         const bool is_letter = ((byte | ' ') >= 'a' && (byte | ' ') <= 'z') || (byte >= '0' && byte <= '9');
-        put_char(&text, is_letter || (i > 0 && char_is_among(byte, "+-.")) ? byte : '_');
+        put_bytes(&text, is_letter || (i > 0 && char_is_among(byte, "+-.")) ? &byte : "_", 1);
     }
     put_format(&text, "%s-%u", program.length > 0 ? "" : "program",
                process->family ? process->family : process->pid);

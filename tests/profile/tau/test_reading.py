@@ -15,13 +15,17 @@ def microseconds(label):
     return float(figure) * NANOSECONDS[unit] / 1000
 
 
+def label_of(name):
+    return name.partition(" [{")[0].lower() if " [{" in name else name
+
+
 class RealProfiles(LoadingCase):
     def test_flat_view_has_the_flat_rows(self):
         paths = sorted(CASES.glob("*/*/*.*.*.*"))
         self.assertGreater(len(paths), 30)
         for path in paths:
             with self.subTest(path):
-                expected = {"<program>" if name == ROOT else name.strip(): row
+                expected = {"<program>" if name == ROOT else label_of(name.strip()): row
                             for name, row in TauFile(path).timers.items() if " => " not in name}
                 rows = self.flat(path).rows
                 self.assertEqual({name: row[2] for name, row in rows.items()},

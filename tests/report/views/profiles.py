@@ -101,8 +101,10 @@ def tables_of(output):
     tables = []
     lines = output.splitlines()
     for at, line in enumerate(lines):
-        if not re.search(r"\S +(Region|Event|Member)$", line):
+        if not re.search(r"\S +(Region|Event|Member)( +Place)?$", line):
             continue
+        has_places = line.endswith("Place")
+        line = line.removesuffix("Place")
         *headings, last = re.finditer(r"\S+( \S+)?", line)
         starts = [0, *(heading.end() for heading in headings)]
         titles = [f"{lines[at - 1][start:heading.end()].strip()} {heading[0]}".strip()
@@ -114,7 +116,9 @@ def tables_of(output):
             if row:
                 cells = {title: re.sub("[█-▏]", "", row[start:heading.end()]).strip()
                          for title, start, heading in zip(titles, starts, headings)}
-                tables[-1].append(cells | {"name": row[last.start():]})
+                name = row[last.start():]
+                place = re.search(r"  +(\S+:\d+)$", name) if has_places else None
+                tables[-1].append(cells | {"name": name[:place.start()] if place else name, "Place": place and place[1]})
     return tables
 
 

@@ -102,9 +102,18 @@ class Ranks(ViewCase):
     def test_the_worst_balance_comes_first(self):
         self.assertEqual(columns(self.table("ranks"), *self.TITLES, "Slowest rank", "Ran on ranks"), [
             ("Solve", "20.0 ms", "40.0 ms", "80.0 ms", "24.5 ms", "100.0%", "2", "4/4"),
+            ("Write", "0 ns", "1.25 ms", "5.00 ms", "2.17 ms", "300.0%", "2", "1/4"),
             ("<program>", "100 ms", "100 ms", "100 ms", "0 ns", "0.0%", "0", "4/4"),
-            ("Step", "90.0 ms", "90.0 ms", "90.0 ms", "0 ns", "0.0%", "0", "4/4"),
-            ("Write", "5.00 ms", "5.00 ms", "5.00 ms", "0 ns", "0.0%", "2", "1/4")])
+            ("Step", "90.0 ms", "90.0 ms", "90.0 ms", "0 ns", "0.0%", "0", "4/4")])
+
+    def test_load_that_moves_from_rank_to_rank_is_seen_step_by_step(self):
+        self.run_of(*(program(400, *(Region(f"Step {n}", 30, [Region("Push", 30 if n % 3 == rank else 15)])
+                                     for n in range(12))) for rank in range(3)), folder="moving")
+        self.assertEqual(columns(self.table("ranks", "moving"), "Min", "Max", "Imbalance", "Slowest rank")[0],
+                         ("Push (step by step)", "240 ms", "240 ms", "50.0%", "varies"))
+
+    def test_one_rank_with_one_thread_needs_no_table(self):
+        self.assertEqual(tables_of(self.view("ranks", "--rank", "2")), [])
 
     def test_options(self):
         self.assertEqual(columns(self.table("ranks", "--rank", "1,3"), "Max", "Slowest rank")[0],
@@ -137,7 +146,7 @@ class Ranks(ViewCase):
         level = []
         for n in range(1, 13):
             level = [Region(f"Level {n}", 2 * n, [Region("Descend", 2 * n - 1, level)])]
-        self.run_of(program(50, *level), folder="nested")
+        self.run_of(*[program(50, *level)] * 2, folder="nested")
         self.assertIn(("Level # (sum of 12)", "24.0 ms"), columns(self.table("ranks", "nested"), "Max"))
 
     def test_threads_of_all_ranks_and_recursion(self):

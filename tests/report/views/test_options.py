@@ -7,7 +7,7 @@ class Match(ViewCase):
     def setUp(self):
         super().setUp()
         steps = [Region(f"Step[{number}]", 10, [Region(f"Pass {number:2}", 5)]) for number in range(1, 13)]
-        self.run_of(program(200, Region("Loop", 150, steps)))
+        self.run_of(*[program(200, Region("Loop", 150, steps))] * 2)
 
     def test_brackets_in_a_pattern_are_text(self):
         self.assertEqual(columns(self.table("flat", "--match", "step[1?]", "--sort", "name")),
@@ -17,7 +17,7 @@ class Match(ViewCase):
         for name in "Step[#]", "pass #":
             with self.subTest(name):
                 self.assertEqual(len(self.table("ranks", "--match", name, "--min-percent", "0")), 12)
-                done = self.phase("export", "--format", "csv", "--match", name)
+                done = self.phase("export", "--format", "csv", "--rank", "0", "--match", name)
                 self.assertEqual((len(done.stdout.splitlines()), done.stderr), (1 + 12, ""))
 
     def test_a_series_below_the_depth_is_not_denied(self):

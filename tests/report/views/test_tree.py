@@ -17,7 +17,7 @@ def hybrid():
 class Tree(ViewCase):
     def test_shows_each_parents_unaccounted_time(self):
         self.run_of(solver())
-        self.assertEqual(columns(self.table("tree"), "Inclusive", "Exclusive", "Share", "Calls"), [
+        self.assertEqual(columns(self.table("tree"), "Total", "Self", "Share", "Calls"), [
             ("<program>", "1.00 s", "100 ms", "100.0%", "1"),
             ("  Solve", "800 ms", "100 ms", "80.0%", "1"),
             ("    Factor", "500 ms", "50.0 ms", "50.0%", "4"),
@@ -33,12 +33,12 @@ class Tree(ViewCase):
 
     def test_depth_keeps_exclusive_times(self):
         self.run_of(solver())
-        self.assertEqual(columns(self.table("tree", "--depth", "1"), "Exclusive")[1], ("  Solve (2 inside)", "100 ms"))
+        self.assertEqual(columns(self.table("tree", "--depth", "1"), "Self")[1], ("  Solve (2 inside)", "100 ms"))
 
     def test_min_percent_folds_into_a_counted_row(self):
         self.run_of(solver())
         self.assertIn(("    (1 more)", "200 ms", "40"),
-                      columns(self.table("tree", "--min-percent", "25%"), "Inclusive", "Calls"))
+                      columns(self.table("tree", "--min-percent", "25%"), "Total", "Calls"))
 
     def test_match_keeps_the_path_and_the_subtree(self):
         self.run_of(solver())
@@ -56,12 +56,12 @@ class Tree(ViewCase):
     def test_ranks_are_averaged_and_may_differ(self):
         self.run_of(program(100, Region("Solve", 40), Region("Write", 60)), program(100, Region("Solve", 80)))
         self.assertIn("the mean over ranks; calls are summed", self.view("tree"))
-        self.assertEqual(columns(self.table("tree"), "Inclusive", "Calls")[1:3],
+        self.assertEqual(columns(self.table("tree"), "Total", "Calls")[1:3],
                          [("  Solve", "60.0 ms", "2"), ("  Write (1 rank)", "30.0 ms", "1")])
 
     def test_cpu_time_stands_beside_wall_time_if_there_is_any(self):
         self.run_of(program(100, Region("Wait", 80, cpu_ms=2), cpu_ms=22), flags=HAS_CPU_TIME)
-        self.assertEqual(columns(self.table("tree"), "Inclusive", "CPU")[1], ("  Wait", "80.0 ms", "2.00 ms"))
+        self.assertEqual(columns(self.table("tree"), "Total", "CPU")[1], ("  Wait", "80.0 ms", "2.00 ms"))
         self.assertEqual(columns(self.table("flat"), "Self", "Self CPU"),
                          [("Wait", "80.0 ms", "2.00 ms"), ("<program>", "20.0 ms", "20.0 ms")])
         self.run_of(solver())
@@ -80,7 +80,7 @@ class Tree(ViewCase):
 class Threads(ViewCase):
     def test_a_workers_regions_stand_under_their_host(self):
         self.run_of(hybrid())
-        self.assertEqual(columns(self.table("tree"), "Inclusive", "Exclusive", "Calls")[:4], [
+        self.assertEqual(columns(self.table("tree"), "Total", "Self", "Calls")[:4], [
             ("<program>", "1.00 s", "100 ms", "1"),
             ("  Solve", "900 ms", "200 ms", "1"),
             ("    Loop (2 threads)", "700 ms", "50.0 ms", "2"),
@@ -88,7 +88,7 @@ class Threads(ViewCase):
 
     def test_one_worker_keeps_its_paths_and_its_own_events(self):
         self.run_of(hybrid())
-        self.assertEqual(columns(self.table("tree", "--thread", "1"), "Inclusive", "Calls")[:4], [
+        self.assertEqual(columns(self.table("tree", "--thread", "1"), "Total", "Calls")[:4], [
             ("<program>", "800 ms", "1"), ("  Solve", "700 ms", ""), ("    Loop", "700 ms", "1"),
             ("      Flux", "650 ms", "1")])
         self.assertEqual(columns(self.table("events", "--thread", "1")), ["worker's", "  in Solve > Loop"])
@@ -107,7 +107,7 @@ class Threads(ViewCase):
         def blocks(start, **details):
             return [Region(f"Block {number}", 10, [Region("Flux", 5)], **details) for number in range(start, 20, 2)]
         self.run_of([program(120, Region("Solve", 110, blocks(0))), program(110, *blocks(1, host=("Solve",)))])
-        self.assertEqual(columns(self.table("tree"), "Inclusive")[2:4],
+        self.assertEqual(columns(self.table("tree"), "Total")[2:4],
                          [("    Block # (0..19, shared)", "100 ms"), ("      Flux", "50.0 ms")])
 
     def test_threads_of_a_real_program(self):
@@ -138,7 +138,7 @@ class Folding(ViewCase):
 
     def test_a_long_series_is_one_row_with_merged_children(self):
         self.run_of(program(1000, *(Region(f"Iteration{n:3}", 9, [Region("Solve", 8)]) for n in range(1, 101))))
-        self.assertEqual(columns(self.table("tree"), "Inclusive", "Calls")[1:3],
+        self.assertEqual(columns(self.table("tree"), "Total", "Calls")[1:3],
                          [("  Iteration # (1..100)", "900 ms", "100"), ("    Solve", "800 ms", "100")])
         self.assertEqual(sum("Iteration" in name for name in columns(self.table("tree", "--min-percent", "0"))), 100)
         self.assertEqual(columns(self.table("tree", "--match", "Iteration 42"))[1], "  Iteration 42")
@@ -156,14 +156,19 @@ class Folding(ViewCase):
             self.assertEqual(self.children(names), rows)
 
     def test_what_is_no_series(self):
-        for names, flags in (([f"Level {n}" for n in range(9)], 0), ([f"kernel{n}" for n in range(12)], AUTOMATIC),
-                             ([f"Loop [{{a.f90}} {{{n},7}}]" for n in range(12)], 0)):
+        for names, flags in (([f"Level {n}" for n in range(9)], 0), ([f"kernel{n}" for n in range(12)], AUTOMATIC)):
             self.assertEqual(self.children(names, flags), names)
+        self.assertEqual(self.children([f"Loop: X2 [{{a.f90}} {{{n},7}}]" for n in range(1, 13)]),
+                         [f"loop in x2:{n}" for n in range(1, 13)])
+
+    def test_dynamic_phases_from_a_select_file_are_a_series(self):
+        for name, row in ("GRID2::STEP [{a.f90} {8,3}-{16,22}]", "step"), ("Stage 2", "Stage 2"):
+            self.assertEqual(self.children([f"{name}[{n}]" for n in range(1, 41)], AUTOMATIC), [f"{row}[#] (1..40)"])
 
     def test_a_crowd_keeps_its_heaviest_rows_wherever_they_are(self):
         crowd = [Region(f"kernel{n}", 0.01, flags=AUTOMATIC) for n in range(5000)]
         self.run_of(program(100, Region("Wide", 60, crowd), Region("Late", 30, [Region("Hot", 29)])))
-        table = columns(self.table("tree"), "Inclusive", "Calls")
+        table = columns(self.table("tree"), "Total", "Calls")
         self.assertLess(len(table), 20)
         self.assertIn(("    (4,994 more)", "49.9 ms", "4,994"), table)
         self.assertIn(("    Hot", "29.0 ms", "1"), table)
@@ -176,7 +181,7 @@ class Folding(ViewCase):
 
     def test_direct_recursion_is_one_row(self):
         self.chain(["Sort"] * 400)
-        self.assertEqual(columns(self.table("tree"), "Inclusive", "Exclusive", "Calls")[1:3],
+        self.assertEqual(columns(self.table("tree"), "Total", "Self", "Calls")[1:3],
                          [("  Sort (recursive)", "800 ms", "400 ms", "400"), ("    Leaf", "400 ms", "400 ms", "400")])
 
     def test_a_cycle_is_followed_round_twice(self):
@@ -190,7 +195,7 @@ class Folding(ViewCase):
 
     def test_a_series_that_nests_in_itself_is_one_row(self):
         self.chain([f"Step {number}" for number in range(1, 201) for _ in range(2)])
-        self.assertEqual(columns(self.table("tree"), "Inclusive", "Calls")[1:3],
+        self.assertEqual(columns(self.table("tree"), "Total", "Calls")[1:3],
                          [("  Step # (1..200, nested)", "800 ms", "400"), ("    Leaf", "400 ms", "400")])
         self.chain([f"Level {number}" for number in range(1, 6)])
         self.assertIn("Level 5", self.view("tree"))

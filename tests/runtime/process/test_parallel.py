@@ -9,7 +9,7 @@ from tests.support.case import Case
 def tree_of(report):
     """{"Solve > kernel": calls} from the tree view."""
     calls, path = {}, []
-    for count, indent, name in re.findall(r" ([\d,]+)    ( *)(\w+)(?: \(.*)?$", report.split("\n\n")[1], re.M):
+    for count, indent, name in re.findall(r" ([\d,]+)    ( *)(\w+)(?: \(.*)?$", report.partition("Region\n")[2].split("\n\n")[0], re.M):
         path[len(indent) // 2:] = [name]
         calls[" > ".join(path)] = int(count.replace(",", ""))
     return calls

@@ -47,8 +47,8 @@ static bool find_holders(struct numbering *numbering, const struct snapshot *sna
     for (uint32_t i = 0; i < copy->node_count; i++) {
         const struct node *node = tree_node(&seat->tree, i);
         const struct base *base = openmp_base_of(seat, node);
-        holders[i] = i == 0 || base ? holder_of(numbering, base ? base->post : seat->home, seat)
-                                    : holders[node->parent->index];
+        holders[i] = !node->parent || base ? holder_of(numbering, base ? base->post : seat->home, seat)
+                                           : holders[node->parent->index];
         if (holders[i] == NONE)
             return false;
     }

@@ -81,7 +81,7 @@ class FortranNames(Case):  # ctest: plain gfortran
 
     def test_workers_routines_go_under_their_host(self):
         self.calls("-fopenmp")
-        self.assertRegex(self.phase("report", "--min-percent", 0).stdout, r" 100 {8}solver::smooth \(2 threads\)")
+        self.assertRegex(self.phase("report", "--min-percent", 0).stdout, r" 100 {8}smooth \(2 threads\)")
 
     def test_a_task_that_runs_inside_another_routine_does_not_end_it(self):
         self.execute(self.fortran("""
@@ -204,10 +204,11 @@ class Overhead(Case):
             thread 0 0 5 1 0
             end
             """)
-        return self.phase("report").stdout
+        return self.phase("report", "--view", "flat").stdout
 
     def test_only_busy_tiny_routines_are_named(self):
         self.assertIn("\n  BEGIN_EXCLUDE_LIST\n  M::TINY\n  END_EXCLUDE_LIST\n", self.report(20))
+        self.assertIn("tiny is mostly overhead; --view flat", self.phase("report").stdout)
         self.assertNotIn("EXCLUDE", self.report(500))
 
     def test_the_printed_exclusion_works(self):

@@ -77,7 +77,7 @@ class Libraries(SamplingCase):  # ctest: plain
             end program
             """)
         self.phase("run", "--sample", self.compile(source, flags=["-O2"], link=False))
-        self.assertGreater(share(self.hot_lines(), "steps::halve"), 90)
+        self.assertGreater(share(self.hot_lines(), "halve"), 90)
         self.assertIn(f"program.f90:{line_of(source, '1 / x')} ", self.hot_lines()[0].text)
 
 

@@ -16,10 +16,10 @@ class Unmodified(SamplingCase):  # ctest: plain
                 done = self.phase("run", "--sample", program)
                 self.assertEqual(done.stderr, "")
                 self.assertTrue(done.stdout.startswith("done T\n"))
-                self.assertEqual(section(done.stdout, "Hot routines")[0].text, "kernels::divide")
+                self.assertEqual(section(done.stdout, "Hot routines")[0].text, "divide")
                 routines = section(self.phase("report", "--view", "flat").stdout, "Sampled time by routine")
-                self.assertAlmostEqual(share(routines, "kernels::divide"), 75, delta=8)
-                self.assertAlmostEqual(share(routines, "kernels::root"), 25, delta=8)
+                self.assertAlmostEqual(share(routines, "divide"), 75, delta=8)
+                self.assertAlmostEqual(share(routines, "root"), 25, delta=8)
                 self.assertIn(f"kernels.f90:{line_of(kernels, '1 / x')} ", self.hot_lines()[0].text)
                 self.assertEqual(list(self.folder.glob(".phase*")), [])
 

@@ -30,15 +30,15 @@ class Phases(SamplingCase):  # ctest: plain
             self.assert_near(seconds[path], expected, 0.4)
         report = self.lines()
         self.assertRegex(section(report, "In Solve")[0].text,
-                         rf"kernels.f90:{line_of(kernels, '1 / x')} +kernels::divide +do i = .* 1 / x")
+                         rf"kernels.f90:{line_of(kernels, '1 / x')} +divide +do i = .* 1 / x")
         for heading in "In Smooth", "Outside every phase":
             self.assertIn(f"kernels.f90:{line_of(kernels, 'sqrt')} ", section(report, heading)[0].text)
         narrow = self.lines(env={"COLUMNS": 80})
         self.assertLessEqual(max(map(len, narrow.splitlines())), 80)
-        self.assertRegex(narrow, r"kernels::divide\n +do i = .* 1 / x")
+        self.assertRegex(narrow, r"divide\n +do i = .* 1 / x")
         self.assertNotIn("In Solve", self.lines("--match", "smooth"))
-        self.assertEqual(share(self.hot_lines("--match", "divide"), "kernels::root"), 0)
-        self.assertRegex(self.phase("report").stdout, r"\(unaccounted\): kernels::divide \d+%")
+        self.assertEqual(share(self.hot_lines("--match", "divide"), "root"), 0)
+        self.assertRegex(self.phase("report").stdout, r"\(unaccounted\): divide \d+%")
 
     def test_a_long_series_is_one_phase(self):
         self.execute(self.spinner("""#include <phase.h>
@@ -175,7 +175,7 @@ class OpenMP(SamplingCase):  # ctest: plain gfortran
         self.execute(program, env=SAMPLED | {"OMP_WAIT_POLICY": "passive"})
         self.assertGreaterEqual(self.sampling().threads, 3)
         self.assertGreater(self.seconds_by_path()["Parallel"], 0.5)
-        self.assertGreater(share(self.hot_lines(), "kernels::divide"), 90)
+        self.assertGreater(share(self.hot_lines(), "divide"), 90)
 
 
 class Harmless(SamplingCase):
