@@ -19,8 +19,8 @@ static inline struct text text_of(const char *string) {
 /* What takes a string of characters is inline, so that a literal turns into plain comparisons. */
 static inline bool char_is_among(char character, const char *characters) {
     for (size_t i = 0; i < strlen(characters); i++)
-        if (characters[i] ==
-            character) /* NOLINT(clang-analyzer-core.UndefinedBinaryOperatorResult): it misjudges strlen */
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it misjudges strlen */
+        if (characters[i] == character)
             return true;
     return false;
 }
