@@ -90,13 +90,14 @@ bool is_named_for_waiting(struct text label) {
     return false;
 }
 
-static bool seems_to_wait(const struct imbalance *suspect, const struct run *tree) {
+bool imbalance_is_named_for_waiting(const struct imbalance *suspect, const struct run *tree) {
     return !suspect->is_alone && is_named_for_waiting(run_label(tree, tree->nodes.items[suspect->node].name));
 }
 
 bool imbalance_may_be_waiting(const struct imbalance *imbalance, const struct run *tree) {
     static const double lost_share_of_few = 0.6; /* one of three ranks loses two thirds of the range */
-    return imbalance->lost_ns < lost_share_of_few * imbalance->range_ns || seems_to_wait(imbalance, tree);
+    return imbalance->lost_ns < lost_share_of_few * imbalance->range_ns ||
+           imbalance_is_named_for_waiting(imbalance, tree);
 }
 
 static bool lies_inside(const struct run *tree, uint32_t inner, uint32_t outer) {
@@ -111,8 +112,8 @@ static bool lies_inside(const struct run *tree, uint32_t inner, uint32_t outer) 
 static bool is_better_cause(const struct imbalance *ours, const struct imbalance *theirs,
                             const struct run *tree) {
     static const double clearly = 1.4;
-    if (seems_to_wait(ours, tree) != seems_to_wait(theirs, tree))
-        return seems_to_wait(theirs, tree);
+    if (imbalance_is_named_for_waiting(ours, tree) != imbalance_is_named_for_waiting(theirs, tree))
+        return imbalance_is_named_for_waiting(theirs, tree);
     if (ours->lost_ns > clearly * theirs->lost_ns || theirs->lost_ns > clearly * ours->lost_ns)
         return ours->lost_ns > theirs->lost_ns;
     if (lies_inside(tree, ours->node, theirs->node) || lies_inside(tree, theirs->node, ours->node))

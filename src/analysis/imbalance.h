@@ -28,6 +28,8 @@ void imbalances_of_outline(imbalances *list, const struct outline *outline, cons
 
 /* True for a name like "MPI_Barrier" or "halo_exchange". */
 bool is_named_for_waiting(struct text label);
+/* The same for its node of `tree`, unless one rank runs that alone. */
+bool imbalance_is_named_for_waiting(const struct imbalance *imbalance, const struct run *tree);
 /* True unless few ranks are slow in it, and its name says nothing of waiting. */
 bool imbalance_may_be_waiting(const struct imbalance *imbalance, const struct run *tree);
 /* Of nodes of `tree` that are out of balance, the one that was slow, and not one where the others waited for

@@ -74,7 +74,8 @@ def build_programs(bench):
                   "-o", "floor.so")
     routines = PROGRAMS / "routines.F90"
     bench.execute(build.PHASE, "fc", build.FC, "-O2", "-c", "-DREWRITTEN", routines, "-o", "rewritten.o")
-    bench.compile(routines, flags=["-c", *["-finstrument-functions"] * build.IS_GFORTRAN], link=False, output="hooked.o")
+    bench.compile(routines, flags=["-c", *["-finstrument-functions"] * build.IS_GFORTRAN], link=False,
+                  output="hooked.o")
     sources = [PROGRAMS / "pairs.F90", *(bench.folder / name for name in ("floor.so", "rewritten.o", "hooked.o"))]
     bench.compile(*sources, output="serial")
     bench.compile(*sources, flags=["-fopenmp"], output="threaded")

@@ -45,6 +45,12 @@ struct run_memory {
     struct map mistake_index;
 };
 
+/* Older files have only what their samples saw. */
+static inline const struct across_ranks *true_peak_resident(const struct run_memory *memory) {
+    return memory->final_peak_resident.bytes.count > 0 ? &memory->final_peak_resident
+                                                       : &memory->peak_resident;
+}
+
 /* UNAVAILABLE if no rank has the figure. */
 struct memory_range across_ranks_range(const struct across_ranks *figure);
 

@@ -26,8 +26,7 @@ static void tell_rank_imbalance(struct evidence *evidence, const struct imbalanc
         offer(evidence, finding,
               "The slowest rank in %s changes from step to step, which costs %s, %s of the run", region.text,
               lost.text, share.text);
-    } else if (is_named_for_waiting(
-                   run_label(&evidence->outline.run, evidence->outline.run.nodes.items[cause->node].name))) {
+    } else if (imbalance_is_named_for_waiting(cause, &evidence->outline.run)) {
         offer(evidence, finding,
               "Rank %u spends %s more than the mean in %s, %s of the run, and may be waiting there",
               cause->rank, lost.text, region.text, share.text);

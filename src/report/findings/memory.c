@@ -11,8 +11,7 @@
 static const double least_cost_of_growth = 0.1;
 
 static uint64_t peak_of(const struct run *run) {
-    return larger_figure(across_ranks_range(&run->memory.final_peak_resident).most,
-                         across_ranks_range(&run->memory.peak_resident).most);
+    return across_ranks_range(true_peak_resident(&run->memory)).most;
 }
 
 static struct finding about_bytes(const struct run *run, const char *kind, const char *view, double bytes,
@@ -101,9 +100,7 @@ void find_memory_peak(struct evidence *evidence) {
         return;
     struct finding finding = about_bytes(run, "memory_peak", "memory", (double)peak, NONE);
     finding.cost = cost;
-    const struct across_ranks *peaks = run->memory.final_peak_resident.bytes.count > 0
-                                           ? &run->memory.final_peak_resident
-                                           : &run->memory.peak_resident;
+    const struct across_ranks *peaks = true_peak_resident(&run->memory);
     const struct label rank =
         run->ranks > 1 ? label_of(" on rank %u", peaks->largest_rank) : (struct label){""};
     if (most_seen == 0 || !seen.peak_resident) {
@@ -142,14 +139,25 @@ void find_leak(struct evidence *evidence) {
         return;
     row = repeats ? row : rows.items;
     const double bytes = (double)row->total.bytes / run->ranks;
-    struct finding finding =
-        about_bytes(run, "leak", "leaks", bytes, evidence->outline.nodes.items[row->node].source);
+    const bool is_whole = repeats || rows.count == 1;
+    struct finding finding = about_bytes(run, "leak", "leaks", is_whole ? bytes : all,
+                                         evidence->outline.nodes.items[row->node].source);
     finding.cost = repeats ? fmax(finding.cost, least_cost_of_growth) : finding.cost * least_cost_of_growth;
     finding.place = code_place(&(struct code_parts){.file = row->site.file, .first_line = row->line});
     const struct text variable = text_start(row->site.variable, 100);
-    offer(evidence, finding, "%s%s%.*s%s%s%s is never deallocated%s", byte_size(whole_bytes(bytes)).text,
-          variable.length > 0 ? " of " : "", (int)variable.length, variable.start,
-          repeats ? label_of(" in %s", plural(row->total.blocks / run->ranks, "block").text).text : "",
-          finding.place.text[0] ? " from " : "", finding.place.text,
-          all > 1.1 * bytes ? label_of(", of %s in all", byte_size(whole_bytes(all)).text).text : "");
+    char largest[sizeof finding.place + 200];
+    struct output words = output_to_string(largest, sizeof largest);
+    put_string(&words, byte_size(whole_bytes(bytes)).text);
+    if (variable.length > 0)
+        put_format(&words, " of %.*s", (int)variable.length, variable.start);
+    if (repeats)
+        put_format(&words, " in %s", plural(row->total.blocks / run->ranks, "block").text);
+    if (finding.place.text[0])
+        put_format(&words, " from %s", finding.place.text);
+    if (is_whole) {
+        offer(evidence, finding, "%s is never deallocated", output_string(&words));
+        return;
+    }
+    offer(evidence, finding, "%s is never deallocated; the largest part is %s",
+          byte_size(whole_bytes(all)).text, output_string(&words));
 }

@@ -21,7 +21,8 @@ class LoadingCase(Case):
         """Gives `rows` as {region: (self time, total time, calls)}, and `notes` on one line."""
         done = self.phase("report", "--view", "flat", "--min-percent", 0, *arguments, status=status)
         time = r"([\d.]+ \w+)"
-        rows = re.findall(rf"(?m)^ *[\d.]+% +{time} +{time} +{time} +([\d,]+)(?: +(?:{time}|-))+ +(.*?)(?:  +\S+:\d+)?$",
+        rows = re.findall(rf"(?m)^ *[\d.]+% +{time} +{time} +{time} +([\d,]+)(?: +(?:{time}|-))+"
+                          r" +(.*?)(?:  +\S+:\d+)?$",
                           done.stdout)
         done.rows = {row[-1].removesuffix(" (recursive)"): (row[1], row[2], int(row[3].replace(",", "")))
                      for row in rows}

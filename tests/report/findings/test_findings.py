@@ -23,7 +23,7 @@ def steps(rank, count, work):
     for step in range(count):
         slowest = max(work(other, step) for other in range(4))
         members.append(Region(f"Step {step}", slowest + 1, [Region("Compute", work(rank, step)),
-                                                             Region("Meet", slowest + 1 - work(rank, step))]))
+                                                            Region("Meet", slowest + 1 - work(rank, step))]))
     return program(sum(member.ms for member in members), *members)
 
 
@@ -39,7 +39,8 @@ class Time(FindingsCase):
         name = "OCEAN::MIX [{ocean.f90} {48,3}-{90,20}]"
         self.run_of(program(1000, Region(name, 1000, [Region("Inner", 50)], flags=AUTOMATIC)))
         self.assertEqual(self.findings(), {"time": {
-            "kind": "time", "text": "mix (ocean.f90:48) takes 950 ms, 95% of the run (--view flat).", "value": 950000000,
+            "kind": "time", "text": "mix (ocean.f90:48) takes 950 ms, 95% of the run (--view flat).",
+            "value": 950000000,
             "unit": "ns", "cost": 0.95, "region": name, "place": "ocean.f90:48"}})
 
     def test_a_large_unaccounted_share_comes_first_if_it_costs_more(self):
@@ -112,7 +113,8 @@ class Balance(FindingsCase):
                          r"^'Step #' slows from 10\.0 ms to 50\.0 ms over 41 steps, which adds 67% of the run")
 
     def test_small_differences_are_no_findings(self):
-        self.assertEqual(list(self.run_steps(200, lambda rank, step: 20 + rank / 2 + step / 100 + 9 * (step == 50))), ["time"])
+        self.assertEqual(list(self.run_steps(200, lambda rank, step: 20 + rank / 2 + step / 100 + 9 * (step == 50))),
+                         ["time"])
 
     def test_a_slow_thread(self):
         self.run_of([program(1000, Region("Loop", 1000, [Region("Row", 200)])),
@@ -137,7 +139,9 @@ class RealPrograms(FindingsCase):  # ctest: plain
     def test_memory_that_grows_from_sample_to_sample(self):
         finding = self.run_c(self.GROWING % "phase_memory_here(NULL);")["memory_growth"]
         self.assertEqual(finding["text"],
-                         "The heap grows by 4.00 KiB each time the run passes program.c:5, 196 KiB in all (--view memory).")
+                         "The heap grows by 4.00 KiB each time the run passes program.c:5, 196 KiB in all "
+                         "(--view memory).")
+        self.assertIn("grows by 4.00 KiB a sample", self.view("memory"))
 
     def test_memory_that_grows_in_each_call(self):
         finding = self.run_c(self.GROWING % "", TAU_TRACK_HEAP=1, PHASE_MEMORY_PERCENT=100)["memory_growth"]
@@ -154,7 +158,8 @@ class RealPrograms(FindingsCase):  # ctest: plain
         finding = self.run_c("""phase_memory_here("Before");
             free(memset(malloc(100 << 20), 1, 100 << 20));
             phase_memory_here("After");""")["memory_peak"]
-        self.assertRegex(finding["text"], r"^Memory peaks at 10\d MiB before program\.c:7, though no sample saw more than")
+        self.assertRegex(finding["text"],
+                         r"^Memory peaks at 10\d MiB before program\.c:7, though no sample saw more than")
 
     def test_every_run_records_its_peak_and_its_cpu_time(self):
         found = self.run_c('phase_start("A"); free(memset(malloc(300 << 20), 1, 300 << 20)); phase_stop("A");')
@@ -162,10 +167,15 @@ class RealPrograms(FindingsCase):  # ctest: plain
         rank, = json.loads(self.phase("export", "--format", "json").stdout)["ranks"]
         self.assertEqual(rank["peak_resident"], found["memory_peak"]["value"])
         self.assertGreater(rank["cpu_ns"], 0)
+        self.assertRegex(self.view("memory"), r"Peak resident: +30\d MiB")
         self.assertRegex(self.wide("report"), r"used .* of CPU time, and at most 30\d MiB of memory")
 
     def test_a_leak(self):
-        finding = self.run_c('for (int i = 0; i < 10; i++) phase_alloc(malloc(1), 2048, "field.f90, variable=work", 48);')["leak"]
+        block = 'phase_alloc(malloc(1), %d, "field.f90, variable=work", 48);'
+        self.assertNotIn("leak", self.run_c(block % 2048))
+        self.assertEqual(self.run_c(block % 2**21)["leak"]["text"],
+                         "2.00 MiB of work from field.f90:48 is never deallocated (--view leaks).")
+        finding = self.run_c("for (int i = 0; i < 10; i++) " + block % 2048)["leak"]
         self.assertEqual((finding["text"], finding["place"]), (
             "20.0 KiB of work in 10 blocks from field.f90:48 is never deallocated (--view leaks).", "field.f90:48"))
 
@@ -175,7 +185,9 @@ class RealPrograms(FindingsCase):  # ctest: plain
                                           "'Assemble' was still open (phase check).")
 
     def test_a_sampled_program_names_its_routine_and_line(self):
-        self.c("#include <time.h>\nint main(void) {\nwhile (clock() < 400000) for (volatile int i = 0; i < 9999999; i++);\n}\n",
+        self.c("#include <time.h>\nint main(void) {\n"
+               "while (clock() < 400000) for (volatile int i = 0; i < 9999999; i++);\n}\n",
                link=False)
         self.phase("run", "--sample", "./program")
-        self.assertRegex(self.texts()["time"], r"^main uses the most CPU time: .*, most of all at program\.c:3 \(--view lines\)")
+        self.assertRegex(self.texts()["time"],
+                         r"^main uses the most CPU time: .*, most of all at program\.c:3 \(--view lines\)")

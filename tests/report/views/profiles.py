@@ -118,7 +118,8 @@ def tables_of(output):
                          for title, start, heading in zip(titles, starts, headings)}
                 name = row[last.start():]
                 place = re.search(r"  +(\S+:\d+)$", name) if has_places else None
-                tables[-1].append(cells | {"name": name[:place.start()] if place else name, "Place": place and place[1]})
+                tables[-1].append(cells | {"name": name[:place.start()] if place else name,
+                                           "Place": place and place[1]})
     return tables
 
 

@@ -127,14 +127,16 @@ class Overlaps(FolderCase):
         for attempt in range(12):
             ranks = [(program, rank) for program in ("./driver", "./helper") for rank in range(3)]
             choices.shuffle(ranks)
-            children = [self.start(program, program[2:], PROFILEDIR=attempt, PMI_RANK=rank, PMI_SIZE=3, PMI_JOBID=program)
+            children = [self.start(program, program[2:], PROFILEDIR=attempt, PMI_RANK=rank, PMI_SIZE=3,
+                                   PMI_JOBID=program)
                         for program, rank in ranks]
             choices.shuffle(children)
             self.finish(*children)
             folder = self.folder / str(attempt)
             first, second = [program[2:] for program, rank in ranks if rank == 0]
             subfolder, = folder.glob("*-*")
-            self.assertEqual([[list(self.profile(place, rank).calls()) for rank in range(3)] for place in (folder, subfolder)],
+            self.assertEqual([[list(self.profile(place, rank).calls()) for rank in range(3)]
+                              for place in (folder, subfolder)],
                              [[[first]] * 3, [[second]] * 3], ranks)
 
 
@@ -158,7 +160,8 @@ class Spawned(FolderCase):  # ctest: plain
             """), "-o", "spawn", *build.LINK_FLAGS)
         self.execute(self.need("mpirun.openmpi"), "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,tcp",
                      "--mca", "btl_tcp_if_include", "lo", "-n", 2, "./spawn")
-        self.assertEqual(self.phases(), [("0", "Parent"), ("1", "Parent"), *((f"spawn-/{n}", "Child") for n in range(3))])
+        self.assertEqual(self.phases(),
+                         [("0", "Parent"), ("1", "Parent"), *((f"spawn-/{n}", "Child") for n in range(3))])
         self.assertEqual(len(list(self.folder.glob("spawn-*"))), 1)
 
 
@@ -213,7 +216,8 @@ class PlugIns(FolderCase):  # ctest: plain
                 self.host(f'go("./A.so"); go("./B.so"); go("./C.so"); raise({int(ending)});', "ABC", status=-ending,
                           env={"PROFILEDIR": f"by{ending:d}x"})
                 self.assertEqual([(path.partition("/")[2], name) for path, name in self.phases()
-                                  if path.startswith(f"by{ending:d}x")], [("0", "A"), ("host-/0", "B"), ("host-/0", "C")])
+                                  if path.startswith(f"by{ending:d}x")],
+                                 [("0", "A"), ("host-/0", "B"), ("host-/0", "C")])
 
 
 class StartUp(FolderCase):  # ctest: plain
@@ -239,7 +243,8 @@ class Run(FolderCase):  # ctest: plain
                 with self.subTest(options=options, command=command):
                     done = self.phase("run", *options, "./driver", "Drive", f"{command} >/dev/null", "die", status=137)
                     self.assertEqual(done.stdout, "")
-                    self.assertRegex(done.stderr, r"(?s)^phase: driver \(pid \d+\) has left no profile.*PHASE_FLUSH_SECONDS")
+                    self.assertRegex(done.stderr,
+                                     r"(?s)^phase: driver \(pid \d+\) has left no profile.*PHASE_FLUSH_SECONDS")
                     self.assertEqual("its helper helper has a profile" in done.stderr, command != "ls")
 
     def test_nor_is_a_utility_of_a_script_whose_sampled_program_was_killed(self):
@@ -257,7 +262,7 @@ class Run(FolderCase):  # ctest: plain
         done = self.phase("run", "./helper", "Mine")
         self.assertRegex(done.stdout, r"(?s)^\n./helper Mine: ")
         self.assertRegex(done.stderr, r"this profile is in .*/helper-\d+\n")
-        ending_other = f"kill -TERM {other.pid}; while grep -q 'State:.[RSD]' /proc/{other.pid}/status; do sleep 0.01; done"
+        ending_other = f"kill {other.pid}; while grep -q 'State:.[RSD]' /proc/{other.pid}/status; do sleep 0.01; done"
         self.assertEqual(self.phase("run", "./helper", "Mine", ending_other, "die", status=137).stdout, "")
 
     def test_an_alarm_reaches_the_program(self):

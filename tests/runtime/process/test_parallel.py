@@ -9,7 +9,8 @@ from tests.support.case import Case
 def tree_of(report):
     """{"Solve > kernel": calls} from the tree view."""
     calls, path = {}, []
-    for count, indent, name in re.findall(r" ([\d,]+)    ( *)(\w+)(?: \(.*)?$", report.partition("Region\n")[2].split("\n\n")[0], re.M):
+    table = report.partition("Region\n")[2].split("\n\n")[0]
+    for count, indent, name in re.findall(r" ([\d,]+)    ( *)(\w+)(?: \(.*)?$", table, re.M):
         path[len(indent) // 2:] = [name]
         calls[" > ".join(path)] = int(count.replace(",", ""))
     return calls
@@ -123,7 +124,8 @@ class Ranks(Case):
         (SRUN | {"PMIX_RANK": 3, "PMIX_NAMESPACE": "slurm.pmix.7.0"}, 4, "PMIX_NAMESPACE"),
         (SRUN | {"PMI_RANK": 3, "PMI_SIZE": 4, "PMI_JOBID": 7, "PALS_APID": "7.0"}, 4, "PALS_APID"),
         (SRUN | {"SLURM_PROCID": 0, "PMIX_RANK": 3, "PMIX_NAMESPACE": "prterun-a-5@1"}, 0, "PMIX_NAMESPACE"),
-        ({"PMI_ID": 3, "PMI_PORT": "a:1", "PMI_RANK": 0, "PMI_SIZE": 9, "I_MPI_HYDRA_UUID": "a"}, 0, "I_MPI_HYDRA_UUID"),
+        ({"PMI_ID": 3, "PMI_PORT": "a:1", "PMI_RANK": 0, "PMI_SIZE": 9, "I_MPI_HYDRA_UUID": "a"}, 0,
+         "I_MPI_HYDRA_UUID"),
         ({"PALS_RANKID": 3, "PALS_APID": "a"}, 0, "PALS_APID"),
         ({"MV2_COMM_WORLD_RANK": 3, "MV2_COMM_WORLD_SIZE": 4, "MPIRUN_ID": 5}, 4, "MPIRUN_ID"),
         ({"MVP_COMM_WORLD_RANK": 3, "MVP_COMM_WORLD_SIZE": 4, "MPIRUN_ID": 5}, 4, "MPIRUN_ID"),

@@ -1,5 +1,6 @@
 /* How the process's memory changed through the run, and in which regions. */
 #include "analysis/events.h"
+#include "analysis/memory/rise.h"
 #include "profile/tau/events.h"
 #include "report/view.h"
 #include "report/views/memory/report.h"
@@ -65,12 +66,33 @@ static bool print_gauges(struct memory_report *report) {
     return has_rows;
 }
 
+static void print_rise(struct memory_report *report) {
+    const struct memory_rise rise = memory_find_rise(report->run);
+    if (!rise.first)
+        return;
+    struct marks unused;
+    const struct row_name source = source_name(report, report->run, &rise.last->source, &unused);
+    print_paragraph("%s grows by %s a sample, %s in all, up to: %.400s",
+                    rise.is_of_heap ? "The live heap" : "The resident size",
+                    byte_size(whole_bytes(rise.bytes_each)).text, byte_size(rise.bytes).text,
+                    source.text.start);
+}
+
+/* Every run has this figure. */
+static void print_peak_alone(const struct run *run) {
+    const struct across_ranks *peak = &run->memory.final_peak_resident;
+    if (peak->bytes.count > 0)
+        printf("\nPeak resident:  %s%s\n", byte_size(across_ranks_range(peak).most).text,
+               on_rank(run, peak->largest_rank).text);
+}
+
 static void print_samples(struct memory_report *report) {
     const struct run *run = report->run;
     const struct named_across peaks[] = {{"Peak live heap", &run->memory.peak_heap},
-                                         {"Peak resident", &run->memory.peak_resident}};
+                                         {"Peak resident", true_peak_resident(&run->memory)}};
     putchar('\n');
     print_memory_peaks(report);
+    print_rise(report);
     print_across_ranks(run, peaks, COUNT_OF(peaks));
     print_memory_plots(run);
     print_memory_samples(report);
@@ -88,6 +110,8 @@ static void print_memory_view(const struct run *run, const struct view_options *
     memory_report_open(&report, run, options);
     if (run->memory.points.count > 0)
         print_samples(&report);
+    else
+        print_peak_alone(run);
     print_memory_growth(&report, USUAL_REGIONS);
     const bool has_figures =
         print_gauges(&report) || run->memory.points.count > 0 || run->memory.growth.count > 0;

@@ -30,6 +30,11 @@ void print_memory_peaks(struct memory_report *report) {
     }
     /* The kernel also sees peaks that come and go between samples. */
     const uint64_t peak = peaks.peak_resident->figures.peak_resident;
+    const uint64_t final_peak = across_ranks_range(&report->run->memory.final_peak_resident).most;
+    if (report->run->ranks == 1 && figure_exceeds(final_peak, peak + peak / 10)) {
+        print_peak(report, "Peak resident: ", final_peak, "after", &VEC_LAST(report->run->memory.timeline));
+        return;
+    }
     const bool was_sampled = peaks.resident && peaks.resident->figures.resident >= peak - peak / 100;
     print_peak(report, "Peak resident: ", peak, was_sampled ? "at" : "before",
                was_sampled ? first_as_large(report->run, peaks.resident) : peaks.peak_resident);
