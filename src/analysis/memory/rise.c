@@ -28,7 +28,7 @@ static struct memory_rise rise_of(const struct run *run, const struct course *co
         to == UNAVAILABLE || to <= from || to - MIN(figure_of(course->first), to) < LEAST_BYTES)
         return (struct memory_rise){0};
     const uint64_t samples =
-        course->kept * VEC_LAST(run->memory.timeline).number / run->memory.timeline.count;
+        course->kept * VEC_LAST(run->memory.timeline).number / MAX(run->memory.timeline.count, 1);
     return (struct memory_rise){course->first,
                                 course->last,
                                 samples,
