@@ -1,4 +1,5 @@
 """The manual quotes real programs, and leaves nothing out."""
+import json
 import re
 import textwrap
 
@@ -41,6 +42,17 @@ class Manual(Case):  # ctest: no-tsan gfortran
                 self.assertTrue((path.parent / target).exists(), f"{path}: {target}")
         for path in PAGES[1:]:
             self.assertIn(f"(docs/{path.name})", PAGES[0].read_text())
+
+    def test_links_to_sections_lead_to_a_heading(self):
+        for path in PAGES:
+            for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", path.read_text()):
+                headings = re.findall(r"^#+ (.*)", (path.parent / (target or path.name)).read_text(), re.M)
+                anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+                self.assertIn(anchor, anchors, f"{path}: {target}")
+
+    def test_every_kind_of_finding_is_documented(self):
+        kinds = json.loads(page("export.schema.json"))["$defs"]["finding"]["properties"]["kind"]["enum"]
+        self.assertEqual(set(kinds) - set(re.findall(r"^\| `(\w+)`", page("reports.md"), re.M)), set())
 
     def test_every_setting_is_documented(self):
         code = "".join(path.read_text() for path in (build.SOURCE / "src").rglob("*.c"))
