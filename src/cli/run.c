@@ -22,8 +22,8 @@ static bool leaves_report_for_later(const char *directory) {
 }
 
 /* `preload` is NULL unless the run was sampled. */
-static void report_run(struct run_source source, const struct journal *journal,
-                       const struct preload *preload) {
+static void report_run(struct run_source source, const struct journal *journal, const struct preload *preload,
+                       int status) {
     const char *usual = source.directory;
     const bool has_profile = !preload || preload->has_profile;
     source.directory = has_profile ? journal_choose_folder(journal, &source) : NULL;
@@ -35,7 +35,7 @@ static void report_run(struct run_source source, const struct journal *journal,
         fflush(stdout);
         if (source.directory != usual)
             message("this profile is in %s", source.directory);
-        if (is_absent && !preload && journal->programs.count == 0)
+        if (is_absent && status == 0 && !preload && journal->programs.count == 0)
             message("if the program has no call of its own, as with PHASE_SAMPLE=1 or -flto "
                     "-finstrument-functions, "
                     "the linker may have dropped libphase: link with '-l:libphase_keep.o -lphase'");
@@ -63,7 +63,7 @@ static int run_program(int argc, char **argv) {
     if (samples)
         preload_end(&preload, status, journal_has_losses(&journal));
     if (started)
-        report_run(source, &journal, samples ? &preload : NULL);
+        report_run(source, &journal, samples ? &preload : NULL, status);
     if (started && samples && !journal_has_losses(&journal))
         preload_explain_gaps(&preload, argv[optind]);
     journal_free(&journal);

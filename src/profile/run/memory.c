@@ -187,6 +187,14 @@ static void merge_mistakes(struct run_memory *memory, const struct merged_rank *
     }
 }
 
+/* The kernel's figure lags a little, so an earlier reading of it can be higher. */
+static void merge_final_peak(struct run_memory *memory, const struct profile *profile) {
+    uint64_t peak = profile->process.peak_resident;
+    for (size_t i = 0; peak > 0 && i < profile->memory.samples.count; i++)
+        peak = larger_figure(peak, profile->memory.samples.items[i].figures.peak_resident);
+    add_across(&memory->final_peak_resident, peak > 0 ? peak : UNAVAILABLE, profile->process.rank);
+}
+
 void run_memory_merge(struct run *run, const struct merged_rank *rank) {
     if (rank->profile->process.flags & PROCESS_FROM_TAU) {
         struct profile recovered = {0};
@@ -195,9 +203,7 @@ void run_memory_merge(struct run *run, const struct merged_rank *rank) {
         profile_free(&recovered);
         return;
     }
-    const struct process *process = &rank->profile->process;
-    add_across(&run->memory.final_peak_resident,
-               process->peak_resident ? process->peak_resident : UNAVAILABLE, process->rank);
+    merge_final_peak(&run->memory, rank->profile);
     merge_samples(&run->memory, rank);
     merge_by_node(run, rank, rank->profile);
     merge_peak(&run->memory, rank);

@@ -112,8 +112,8 @@ static void tell_outlier(struct evidence *evidence, const struct series *series,
 static void tell_slowing(struct evidence *evidence, const struct series *series, uint32_t node) {
     static const double least_factor = 1.3;
     const struct trend *trend = &series->trend;
-    const double first_ns = trend_at(trend, 0) / evidence->run->ranks;
-    const double last_ns = trend_at(trend, trend->count - 1) / evidence->run->ranks;
+    const double first_ns = fmax(trend_at(trend, 0), series->ns.min) / evidence->run->ranks;
+    const double last_ns = fmin(trend_at(trend, trend->count - 1), series->ns.max) / evidence->run->ranks;
     const double added_ns = (last_ns - first_ns) / 2 * (double)trend->count;
     if (last_ns >= least_factor * first_ns && added_ns >= LEAST_LOST_NS &&
         percent_of(added_ns, evidence->run_ns) >= LEAST_PERCENT_LOST)

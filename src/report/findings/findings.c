@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { FEWEST_MEMBERS = 8, LONGEST_NAME = 100 };
+enum { LONGEST_NAME = 100 };
 
 static void (*const kinds[])(struct evidence *) = {
     find_rank_imbalance, /* first: see `waiting_ns` */
@@ -33,8 +33,11 @@ static struct place_label mention_of(struct text label, const struct code_parts 
     struct output text = output_to_string(words.text, sizeof words.text);
     put_format(&text, code ? "%.*s%s" : "'%.*s%s'", (int)shown.length, shown.start,
                shown.length < label.length ? "..." : "");
-    if (place.text[0])
-        put_format(&text, " (%s)", place.text);
+    const char *line = strrchr(place.text, ':');
+    if (line) /* the label of a loop ends in its line already */
+        put_format(&text, " (%.*s)",
+                   (int)(text_find(label, line) ? (size_t)(line - place.text) : strlen(place.text)),
+                   place.text);
     output_string(&text);
     return words;
 }
@@ -67,7 +70,7 @@ struct finding about_time(const struct evidence *evidence, const char *kind, con
 void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled) {
     struct evidence evidence = {run, sampled, .lone_name = NONE, .findings = findings};
     findings->count = 0;
-    outline_build(&evidence.outline, run, (struct outline_rules){FEWEST_MEMBERS, UINT32_MAX, true});
+    outline_build(&evidence.outline, run, (struct outline_rules){LONG_SERIES, UINT32_MAX, true});
     evidence.run_ns = (double)run->nodes.items[RUN_ROOT].time.busiest_total / run->ranks;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         kinds[i](&evidence);

@@ -149,7 +149,7 @@ void find_leak(struct evidence *evidence) {
     struct output words = output_to_string(largest, sizeof largest);
     put_string(&words, byte_size(whole_bytes(bytes)).text);
     if (variable.length > 0)
-        put_format(&words, " of %.*s", (int)variable.length, variable.start);
+        put_format(&words, " of '%.*s'", (int)variable.length, variable.start);
     if (repeats)
         put_format(&words, " in %s", plural(row->total.blocks / run->ranks, "block").text);
     if (finding.place.text[0])

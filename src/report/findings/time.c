@@ -37,9 +37,9 @@ static bool find_sampled_time(struct evidence *evidence) {
                               .unit = "ns", .cost = share / 100, .node = NONE};
     if (line->file && line->count >= ENOUGH_SAMPLES)
         snprintf(finding.place.text, sizeof finding.place.text, "%s:%u", basename(line->file), line->line);
-    offer(evidence, finding, "%s uses the most CPU time: %s, %.0f%% of all%s%s", sampled_label(routine).text,
-          duration(finding.value).text, share, finding.place.text[0] ? ", most of all at " : "",
-          finding.place.text);
+    offer(evidence, finding, "%s uses %s of CPU time, %.0f%% of all that was sampled%s%s",
+          sampled_label(routine).text, duration(finding.value).text, share,
+          finding.place.text[0] ? "; its hottest line is " : "", finding.place.text);
     return true;
 }
 
@@ -66,7 +66,10 @@ void find_time(struct evidence *evidence) {
     flat_build(&flat, &outline->run);
     list_busiest(evidence, &flat, &rows);
     const size_t count = choose_rows(&rows, &USUAL_VIEW_OPTIONS, NAMED);
-    if (count > 0 && percent_of(rows.items[0].weight, evidence->run_ns) >= 1) {
+    const bool is_mostly_outside =
+        2 * self_ns_of(evidence, &flat.rows.items[RUN_ROOT].time) > evidence->run_ns;
+    if (count > 0 &&
+        percent_of(rows.items[0].weight, evidence->run_ns) >= (is_mostly_outside ? RUNNER_UP_PERCENT : 1)) {
         const struct flat_row *first = &flat.rows.items[rows.items[0].item];
         char next[sizeof(struct place_label) + 64] = "";
         if (count > 1 && percent_of(rows.items[1].weight, evidence->run_ns) >= RUNNER_UP_PERCENT)

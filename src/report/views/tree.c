@@ -64,13 +64,18 @@ static void print_overhead(const struct run *run) {
         return;
     const double percent = MIN(percent_of((double)run->overhead_ns, (double)run->thread_ns), 99);
     const uint64_t counted = MIN(run->counted_calls, run->starts);
+    const double calls_ns =
+        (double)(run->starts - counted) * pair_ns_of(run) + (double)counted * count_ns_of(run);
     print_paragraph(
-        "Measuring cost about %s%s, %s of the time (%s at %.0f ns a pair%s).",
+        "Measuring cost about %s%s, %s of the time (%s at %.0f ns a pair%s%s).",
         rank_mean(run, run->overhead_ns).text, run->ranks > 1 ? " a rank" : "",
         percent < 0.1 ? "under 0.1%" : percentage(percent).text, plural(run->starts - counted, "start").text,
         pair_ns_of(run),
         counted > 0 ? label_of(", and %s counted at %.0f ns", count_of(counted).text, count_ns_of(run)).text
-                    : "");
+                    : "",
+        percent >= 1 && (double)run->overhead_ns > 2 * calls_ns
+            ? "; the rest went to new regions, counters and memory samples"
+            : "");
 }
 
 /* With what follows it, the tree should fit about 60 lines. */

@@ -49,6 +49,10 @@ class Time(FindingsCase):
             "'Solve' spends 800 ms, 80% of the run, outside the regions in it (phase run --sample).",
             "'Assemble' takes 200 ms, 20% of the run (--view flat)."])
 
+    def test_a_small_region_is_no_news_if_most_of_a_short_run_is_outside_it(self):
+        self.run_of(program(3, Region("Row", 0.1)))
+        self.assertEqual(self.texts(), {})
+
     def test_measuring_that_cost_too_much(self):
         for calls, kinds in (10**7, ["time", "overhead"]), (10**6, ["time"]):
             self.run_of(program(1000, Region("Flux", 1000, calls=calls)))
@@ -112,6 +116,9 @@ class Balance(FindingsCase):
         self.assertRegex(self.run_steps(41, lambda rank, step: 9 + step)["slowing"],
                          r"^'Step #' slows from 10\.0 ms to 50\.0 ms over 41 steps, which adds 67% of the run")
 
+    def test_a_trend_begins_no_lower_than_the_quickest_step(self):
+        self.assertRegex(self.run_steps(41, lambda rank, step: 1 + step**2 / 10)["slowing"], r"slows from 2\.00 ms ")
+
     def test_small_differences_are_no_findings(self):
         self.assertEqual(list(self.run_steps(200, lambda rank, step: 20 + rank / 2 + step / 100 + 9 * (step == 50))),
                          ["time"])
@@ -174,10 +181,10 @@ class RealPrograms(FindingsCase):  # ctest: plain
         block = 'phase_alloc(malloc(1), %d, "field.f90, variable=work", 48);'
         self.assertNotIn("leak", self.run_c(block % 2048))
         self.assertEqual(self.run_c(block % 2**21)["leak"]["text"],
-                         "2.00 MiB of work from field.f90:48 is never deallocated (--view leaks).")
+                         "2.00 MiB of 'work' from field.f90:48 is never deallocated (--view leaks).")
         finding = self.run_c("for (int i = 0; i < 10; i++) " + block % 2048)["leak"]
         self.assertEqual((finding["text"], finding["place"]), (
-            "20.0 KiB of work in 10 blocks from field.f90:48 is never deallocated (--view leaks).", "field.f90:48"))
+            "20.0 KiB of 'work' in 10 blocks from field.f90:48 is never deallocated (--view leaks).", "field.f90:48"))
 
     def test_a_nesting_mistake(self):
         finding = self.run_c('phase_start("Solve"); phase_start("Assemble");\n phase_stop("Solve");')["nesting"]
@@ -190,4 +197,4 @@ class RealPrograms(FindingsCase):  # ctest: plain
                link=False)
         self.phase("run", "--sample", "./program")
         self.assertRegex(self.texts()["time"],
-                         r"^main uses the most CPU time: .*, most of all at program\.c:3 \(--view lines\)")
+                         r"^main uses .* of CPU time, .*; its hottest line is program\.c:3 \(--view lines\)")
