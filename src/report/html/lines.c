@@ -1,39 +1,43 @@
 /* The page's sampled routines, and its hot lines with the source around them. */
 #include "report/html/page.h"
 
-#include "analysis/code/sampled.h"
 #include "analysis/sums.h"
 
 #include <stdlib.h>
 
-enum { MOST_ROUTINES = 200, MOST_HOT_LINES = 40, CONTEXT_LINES = 3, MOST_HINTS = 10 };
+enum { MOST_ROUTINES = 200, MOST_HOT_LINES = 40, CONTEXT_LINES = 3 };
 
 /* Lines with less of the sampled time are shown only around others. */
 static const double hot_percent = 1;
 
 struct listing {
     struct page *page;
-    struct sampled sampled;
+    struct sampled *sampled;
     sampled_rows lines; /* the hottest first */
     size_t hot_count;
-    struct sums ns_of_line; /* by file and line */
+    struct sums ns_of_line; /* these two by file and line */
+    struct sums samples_of_line;
 };
 
 static uint64_t line_key(const char *file, uint32_t line) {
     return hash_pair((uintptr_t)file, line);
 }
 
+static void put_figures(struct json *json, uint128 cpu_ns, uint128 samples) {
+    json_unsigned(json, "time", cpu_ns);
+    json_unsigned(json, "count", samples);
+    json_bool(json, "isRough", samples < ENOUGH_SAMPLES);
+}
+
 static void put_routines(struct listing *listing) {
     struct page *page = listing->page;
     SCOPED_VEC sampled_rows rows = {0};
-    sampled_rank(&listing->sampled, BY_ROUTINE, &rows);
+    sampled_rank(listing->sampled, BY_ROUTINE, &rows);
     json_array(&page->json, "routines");
     for (size_t i = 0; i < MIN(rows.count, MOST_ROUTINES); i++) {
         json_object(&page->json, NULL);
         json_text(&page->json, "name", text_of(sampled_label(&rows.items[i]).text));
-        page_time(page, "time", rows.items[i].cpu_ns);
-        json_unsigned(&page->json, "count", rows.items[i].count);
-        json_bool(&page->json, "isRough", rows.items[i].count < ENOUGH_SAMPLES);
+        put_figures(&page->json, rows.items[i].cpu_ns, rows.items[i].count);
         json_end_object(&page->json);
     }
     json_end_array(&page->json);
@@ -49,7 +53,8 @@ static void put_line(struct listing *listing, const char *file, const struct sou
     struct json *json = &listing->page->json;
     json_object(json, NULL);
     json_unsigned(json, "number", line);
-    page_time(listing->page, "time", sums_at(&listing->ns_of_line, line_key(file, line)));
+    put_figures(json, sums_at(&listing->ns_of_line, line_key(file, line)),
+                sums_at(&listing->samples_of_line, line_key(file, line)));
     /* Tabs would be spelled out like any control character. */
     char buffer[1024];
     struct output text = output_to_string(buffer, sizeof buffer);
@@ -62,7 +67,7 @@ static void put_line(struct listing *listing, const char *file, const struct sou
 }
 
 static void put_source(struct listing *listing, const struct sampled_row *hottest) {
-    const struct source_text *source = sampled_source(&listing->sampled, hottest);
+    const struct source_text *source = sampled_source(listing->sampled, hottest);
     uint32_t hot[MOST_HOT_LINES];
     size_t count = 0;
     uint128 file_ns = 0;
@@ -76,7 +81,7 @@ static void put_source(struct listing *listing, const struct sampled_row *hottes
     struct json *json = &listing->page->json;
     json_object(json, NULL);
     json_text(json, "path", text_of(hottest->file));
-    page_time(listing->page, "time", file_ns);
+    json_unsigned(json, "time", file_ns);
     json_array(json, "lines");
     for (uint64_t i = 0, next = 1; i < count; i++) {
         const uint32_t around = hot[i] <= source->lines.count ? CONTEXT_LINES : 0;
@@ -90,12 +95,13 @@ static void put_source(struct listing *listing, const struct sampled_row *hottes
 
 static void put_sources(struct listing *listing) {
     SCOPED_MAP struct map is_written = {0};
-    sampled_rank(&listing->sampled, BY_LINE, &listing->lines);
+    sampled_rank(listing->sampled, BY_LINE, &listing->lines);
     const struct sampled_row *lines = listing->lines.items;
     for (size_t i = 0; i < listing->lines.count; i++) {
         sums_add(&listing->ns_of_line, line_key(lines[i].file, lines[i].line), lines[i].cpu_ns);
+        sums_add(&listing->samples_of_line, line_key(lines[i].file, lines[i].line), lines[i].count);
         const bool is_hot =
-            percent_of((double)lines[i].cpu_ns, (double)listing->sampled.cpu_ns) >= hot_percent;
+            percent_of((double)lines[i].cpu_ns, (double)listing->sampled->cpu_ns) >= hot_percent;
         listing->hot_count += i < MOST_HOT_LINES && (is_hot || i < MOST_HOT_LINES / 4);
     }
     json_array(&listing->page->json, "sources");
@@ -108,22 +114,39 @@ static void put_sources(struct listing *listing) {
     json_end_array(&listing->page->json);
 }
 
-void page_put_lines(struct page *page) {
-    struct listing listing = {page};
-    sampled_load(&listing.sampled, page->run);
-    if (listing.sampled.count > 0) {
-        json_object(&page->json, "sampled");
-        json_unsigned(&page->json, "count", listing.sampled.count);
-        page_time(page, "time", listing.sampled.cpu_ns);
-        put_routines(&listing);
-        put_sources(&listing);
-        json_array(&page->json, "hints");
-        for (size_t i = 0; i < MIN(listing.sampled.hints.count, MOST_HINTS); i++)
-            json_string(&page->json, NULL, listing.sampled.hints.items[i]);
-        json_end_array(&page->json);
-        json_end_object(&page->json);
+static void put_hottest_line(struct listing *listing) {
+    struct json *json = &listing->page->json;
+    for (size_t i = 0; i < listing->hot_count; i++) {
+        const struct sampled_row *row = &listing->lines.items[i];
+        if (!row->file)
+            continue;
+        json_object(json, "hottest");
+        json_text(json, "name", text_of(sampled_label(row).text));
+        json_text(
+            json, "place",
+            text_of(
+                code_place(&(struct code_parts){.file = text_of(row->file), .first_line = row->line}).text));
+        put_figures(json, row->cpu_ns, row->count);
+        json_end_object(json);
+        return;
     }
+}
+
+void page_put_lines(struct page *page) {
+    struct sampled *sampled = &page->sampled;
+    if (sampled->count == 0)
+        return;
+    struct listing listing = {page, sampled};
+    json_object(&page->json, "sampled");
+    put_figures(&page->json, sampled->cpu_ns, sampled->count);
+    json_unsigned(&page->json, "threads", sampled->threads);
+    json_unsigned(&page->json, "enough", ENOUGH_SAMPLES);
+    put_routines(&listing);
+    put_sources(&listing);
+    put_hottest_line(&listing);
+    page_hints(page, "hints", sampled->hints.items, sampled->hints.count);
+    json_end_object(&page->json);
     VEC_FREE(listing.lines);
     sums_free(&listing.ns_of_line);
-    sampled_free(&listing.sampled);
+    sums_free(&listing.samples_of_line);
 }

@@ -1,16 +1,16 @@
-/* The page's memory timeline and leaks. */
+/* The page's memory timeline, peaks and leaks. */
 #include "report/html/page.h"
 
-#include "analysis/memory/samples.h"
-
-#include <stdio.h>
+#include "analysis/memory/numbered_labels.h"
+#include "analysis/memory/rise.h"
 
 enum { MOST_STRETCHES = 250, MOST_POINTS = 300, MOST_LEAKS = 300, MOST_MISTAKES = 20, WORDS_SIZE = 1024 };
 
-static void put_sample(struct page *page, const struct places *places, const struct memory_sample *sample) {
-    json_object(&page->json, NULL);
+static void put_sample(struct page *page, const char *key, const struct places *places,
+                       const struct memory_sample *sample) {
+    json_object(&page->json, key);
     json_unsigned(&page->json, "time", sample->time_ns);
-    json_text(&page->json, "label", text_of(memory_label(page->run, places, &sample->source).text));
+    page_path_text(page, "label", memory_label(page->run, places, &sample->source).text);
     json_figure(&page->json, "heap", sample->figures.heap);
     json_figure(&page->json, "resident", sample->figures.resident);
     json_end_object(&page->json);
@@ -30,7 +30,7 @@ static void put_stretch(struct page *page, const struct places *places, const st
     for (const struct memory_sample *sample = first; sample < end; sample++)
         if (keeps_all || sample == most_heap || sample == least_heap || sample == most_resident ||
             sample + 1 == end)
-            put_sample(page, places, sample);
+            put_sample(page, NULL, places, sample);
 }
 
 static void put_timeline(struct page *page, const struct places *places) {
@@ -48,19 +48,27 @@ static void put_points(struct page *page, const struct places *places) {
     SCOPED_VEC point_vec points = {0};
     SCOPED_VEC candidate_vec rows = {0};
     memory_list_points(places, &page->outline, &USUAL_VIEW_OPTIONS, true, &points, &rows);
+    struct arena names = {0};
+    if (!wants_every_row(page->options))
+        memory_fold_numbered_labels(page->run, &points, &rows, &names);
     const size_t count = choose_rows(&rows, &USUAL_VIEW_OPTIONS, MOST_POINTS);
     json_array(&page->json, "points");
     for (size_t i = 0; i < count; i++) {
         const struct memory_point *point = &points.items[rows.items[i].item].all;
+        struct memory_source source = point->source;
+        source.node = points.items[rows.items[i].item].has_many_nodes ? RUN_ROOT : source.node;
         json_object(&page->json, NULL);
-        json_text(&page->json, "label",
-                  text_of(memory_label(&page->outline.run, places, &point->source).text));
+        page_path_text(page, "label",
+                       rows.items[i].name ? rows.items[i].name->text
+                                          : memory_label(&page->outline.run, places, &source).text);
         json_unsigned(&page->json, "count", point->count);
+        json_figure(&page->json, "leastHeap", point->heap.least);
         json_figure(&page->json, "heap", point->heap.most);
         json_figure(&page->json, "resident", point->resident.most);
         json_end_object(&page->json);
     }
     json_end_array(&page->json);
+    arena_free(&names);
 }
 
 static void put_peak(struct page *page, const char *key, const struct across_ranks *peak) {
@@ -72,6 +80,35 @@ static void put_peak(struct page *page, const char *key, const struct across_ran
     json_end_object(&page->json);
 }
 
+/* The kernel also sees peaks that come and go between samples, or after the last. */
+static void put_true_peak(struct page *page) {
+    const struct across_ranks *final = &page->run->memory.final_peak_resident,
+                              *sampled = &page->run->memory.peak_resident;
+    put_peak(page, "peakResident",
+             figure_exceeds(across_ranks_range(sampled).most, across_ranks_range(final).most) ? sampled
+                                                                                              : final);
+}
+
+static void put_most_seen(struct page *page) {
+    uint64_t most = UNAVAILABLE;
+    for (size_t i = 0; i < page->run->memory.points.count; i++)
+        most = larger_figure(most, page->run->memory.points.items[i].all.resident.most);
+    json_figure(&page->json, "mostResidentSeen", most);
+}
+
+static void put_rise(struct page *page, const struct places *places) {
+    const struct memory_rise rise = memory_find_rise(page->run);
+    if (!rise.first)
+        return;
+    json_object(&page->json, "rise");
+    json_string(&page->json, "key", rise.is_of_heap ? "heap" : "resident");
+    json_unsigned(&page->json, "bytes", rise.bytes);
+    json_real(&page->json, "each", rise.bytes_each);
+    put_sample(page, "first", places, rise.first);
+    put_sample(page, "last", places, rise.last);
+    json_end_object(&page->json);
+}
+
 static void put_samples(struct page *page) {
     const struct run_memory *memory = &page->run->memory;
     struct places places = {.run = page->run};
@@ -80,7 +117,11 @@ static void put_samples(struct page *page) {
     json_object(&page->json, "memory");
     json_unsigned(&page->json, "samples", memory->samples);
     put_peak(page, "peakHeap", &memory->peak_heap);
-    put_peak(page, "peakResident", &memory->peak_resident);
+    const struct memory_peaks peaks = memory_peaks(page->run);
+    if (peaks.heap)
+        put_sample(page, "atPeakHeap", &places, peaks.heap);
+    put_most_seen(page);
+    put_rise(page, &places);
     put_timeline(page, &places);
     put_points(page, &places);
     json_end_object(&page->json);
@@ -88,13 +129,12 @@ static void put_samples(struct page *page) {
 }
 
 static void put_leak(struct page *page, const struct block_row *leak) {
-    char place[WORDS_SIZE];
-    snprintf(place, sizeof place, "%.*s:%u", (int)MIN(leak->site.file.length, WORDS_SIZE - 16),
-             leak->site.file.start, leak->line);
+    const struct place_label place =
+        code_place(&(struct code_parts){.file = leak->site.file, .first_line = leak->line});
     json_object(&page->json, NULL);
     json_text(&page->json, "variable", leak->site.variable);
-    json_text(&page->json, "place", text_of(place));
-    page_path(page, "path", leak->node);
+    json_text(&page->json, "place", place.text[0] ? text_of(place.text) : leak->site.file);
+    page_path(page, "path", &page->outline.run, leak->node);
     json_unsigned(&page->json, "blocks", leak->total.blocks);
     json_unsigned(&page->json, "bytes", leak->total.bytes);
     json_end_object(&page->json);
@@ -136,6 +176,7 @@ static void put_mistakes(struct page *page) {
 
 void page_put_memory(struct page *page) {
     put_mistakes(page);
+    put_true_peak(page);
     if (page->run->memory.timeline.count > 0)
         put_samples(page);
     SCOPED_VEC block_rows leaks = {0};

@@ -1,33 +1,35 @@
 /* The HTML report: the page from page/, with the run's data in it. */
 #include "report/html/page.h"
 
-#include "analysis/code/places.h"
 #include "analysis/events.h"
 #include "base/clock.h"
 #include "report/export.h"
 #include "report/html/page_text.h"
 #include "report/text/summary.h"
 
-enum { MOST_VIOLATIONS = 100, MOST_EVENTS = 500, MOST_METADATA = 200, WORDS_SIZE = 1024 };
-
-/* A heat map that has many rows opens one only for a region with this share of its rank's time. */
-enum { LARGE_PART = 200 };
-
-static void see_time(void *context, uint32_t rank, uint32_t thread, uint32_t name, uint64_t ns) {
-    struct page *page = context;
-    const bool is_large = ns >= page->rank_ns / LARGE_PART;
-    heat_map_add(&page->over_ranks, (struct worker){rank}, name, ns, is_large);
-    heat_map_add(&page->over_threads, (struct worker){rank, thread}, name, ns, is_large);
-}
+enum { MOST_EVENTS = 500, MOST_METADATA = 200, MOST_HINTS = 10 };
 
 static void see_rank(const struct export_job *job, const struct run *run, const struct merged_rank *rank) {
     struct page *page = job->state;
-    if (run->ranks == 1) {
-        page->spread = (struct spread){.depth = job->options->depth, .see = see_time, .context = page};
+    page->options = job->options;
+    if (run->ranks == 1)
         page->started_ns = rank->profile->process.started_ns;
-    }
-    page->rank_ns = rank->profile->nodes.items[0].total_ns;
-    spread_add_rank(&page->spread, run, rank);
+    page_add_to_spreads(page, run, rank);
+}
+
+void page_hints(struct page *page, const char *key, const char *const *hints, size_t count) {
+    json_array(&page->json, key);
+    for (size_t i = 0; i < MIN(count, MOST_HINTS); i++)
+        json_string(&page->json, NULL, hints[i]);
+    json_end_array(&page->json);
+}
+
+/* A sampled thread may have timed no region. */
+static uint32_t threads_seen(const struct run *run) {
+    uint32_t threads = run->threads;
+    for (size_t i = 0; i < run->code.samplings.count && run->chosen_threads.count == 0; i++)
+        threads = MAX(threads, run->code.samplings.items[i].threads);
+    return threads;
 }
 
 static void put_facts(struct page *page, const char *filters) {
@@ -46,9 +48,11 @@ static void put_facts(struct page *page, const char *filters) {
     json_string(json, "ending", ending_of(run).text);
     json_unsigned(json, "ranks", run->ranks);
     json_unsigned(json, "threads", run->threads);
+    json_unsigned(json, "threadsSeen", threads_seen(run));
     json_bool(json, "hasCallers", !(run->process_flags & PROCESS_NO_CALLERS));
     json_bool(json, "overlaps", run->process_flags & PROCESS_OVERLAPS);
     page_time(page, "threadTime", run->thread_ns);
+    page_time(page, "cpuTime", run->cpu_ns);
     page_time(page, "overhead", run->overhead_ns);
     json_notes(json, run);
     json_array(json, "metrics");
@@ -67,39 +71,6 @@ static void put_facts(struct page *page, const char *filters) {
         json_end_object(json);
     }
     json_end_array(json);
-}
-
-static void put_violation(struct page *page, const struct places *places, const struct violation *violation) {
-    const struct violation_words words =
-        violation_words_in(violation, TREE_SHAPE(*page->run), page->run->names.items);
-    char buffer[WORDS_SIZE];
-    struct output text = output_to_string(buffer, sizeof buffer);
-    violation_describe(&text, violation, &words);
-    const struct place place =
-        violation->kind == VIOLATION_NEVER_STOPPED ? violation->start : violation->stop;
-    json_object(&page->json, NULL);
-    json_string(&page->json, "text", output_string(&text));
-    json_text(&page->json, "place", text_of(places_label(places, place, false).text));
-    page_path(page, "path", page->outline.node_of.items[violation->node]);
-    json_unsigned(&page->json, "count", violation->count);
-    json_end_object(&page->json);
-}
-
-static void put_violations(struct page *page) {
-    const struct run_violation *all = page->run->violations.items;
-    const size_t count = MIN(page->run->violations.count, MOST_VIOLATIONS);
-    struct places places = {.run = page->run};
-    for (size_t i = 0; i < count; i++) {
-        places_ask(&places, all[i].violation.start);
-        places_ask(&places, all[i].violation.stop);
-    }
-    places_resolve(&places);
-    json_unsigned(&page->json, "violationCount", page->run->violations.count);
-    json_array(&page->json, "violations");
-    for (size_t i = 0; i < count; i++)
-        put_violation(page, &places, &all[i].violation);
-    json_end_array(&page->json);
-    places_free(&places);
 }
 
 static void put_event(struct json *json, struct text name, const struct statistics *values) {
@@ -128,9 +99,8 @@ static void put_events(struct page *page) {
 }
 
 static void free_page(struct page *page) {
-    spread_free(&page->spread);
-    heat_map_free(&page->over_ranks);
-    heat_map_free(&page->over_threads);
+    page_free_spreads(page);
+    sampled_free(&page->sampled);
     outline_free(&page->outline);
     flat_free(&page->flat);
     VEC_FREE(page->pruned);
@@ -142,7 +112,7 @@ static void put_page(const struct export_job *job, const struct run *run) {
     struct page *page = job->state;
     page->json = (struct json){job->output, .is_for_page = true};
     page->run = run;
-    page->options = job->options;
+    sampled_load(&page->sampled, run);
     build_pruned_outline(&page->outline, &page->pruned, run, job->options, false);
     flat_build(&page->flat, &page->outline.run);
     VEC_RESIZE(page->region_of, page->flat.rows.count);
@@ -150,11 +120,13 @@ static void put_page(const struct export_job *job, const struct run *run) {
     json_object(&page->json, NULL);
     put_facts(page, job->filters);
     page_put_tree(page);
+    page_put_findings(page);
     page_put_series(page);
     page_put_spreads(page);
     page_put_memory(page);
+    page_put_growth(page);
     page_put_lines(page);
-    put_violations(page);
+    page_put_violations(page);
     put_events(page);
     page_put_regions(page);
     json_end_object(&page->json);

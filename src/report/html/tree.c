@@ -2,7 +2,6 @@
 #include "report/html/page.h"
 
 #include "analysis/call_graph.h"
-#include "analysis/paths.h"
 #include "report/text/marks.h"
 
 enum { MOST_NODES = 3000, MOST_BY_SELF_TIME = 1000, MOST_EDGES = 6000 };
@@ -20,15 +19,12 @@ void page_region(struct page *page, const char *key, uint32_t name) {
     json_index(&page->json, key, row == NONE ? NONE : add_region(page, row));
 }
 
-void page_path(struct page *page, const char *key, uint32_t node) {
-    json_text(&page->json, key, text_of(node == RUN_ROOT ? "" : path_label(&page->outline.run, node).text));
-}
-
 static void put_marks(struct page *page, uint32_t index) {
     const struct run_node *node = &page->outline.run.nodes.items[index];
     struct marks marks = {0};
     struct legend unused = {0};
     mark_series(&marks, &page->outline, index, &unused);
+    mark_shared(&marks, &page->outline, index, &unused);
     if (node->threads > 1)
         add_mark(&marks, "%u threads", node->threads);
     mark_flags(&marks, node->flags, &unused);
@@ -50,6 +46,15 @@ static void put_metrics(struct page *page, const struct columns *columns, size_t
     json_end_array(&page->json);
 }
 
+/* A search for one member finds its series by these. */
+static void put_numbers(struct page *page, const struct outline_node *series) {
+    const struct region *names = page->run->regions.by_name.items;
+    if (series->members == 0)
+        return;
+    json_real(&page->json, "lowest", names[series->lowest].number);
+    json_real(&page->json, "highest", names[series->highest].number);
+}
+
 static void put_node(struct page *page, uint32_t index, uint32_t parent_id) {
     const struct run_node *node = &page->outline.run.nodes.items[index];
     json_object(&page->json, NULL);
@@ -60,6 +65,7 @@ static void put_node(struct page *page, uint32_t index, uint32_t parent_id) {
     page_time(page, "self", node->time.busiest_self);
     put_metrics(page, &page->outline.run.columns, index, false);
     put_marks(page, index);
+    put_numbers(page, &page->outline.nodes.items[index]);
     json_end_object(&page->json);
 }
 
@@ -138,7 +144,8 @@ void page_put_regions(struct page *page) {
     for (size_t i = 0; i < page->regions.count; i++) {
         const struct flat_row *row = &page->flat.rows.items[page->regions.items[i]];
         json_object(&page->json, NULL);
-        json_text(&page->json, "name", run_text(&page->outline.run, row->name));
+        page_name(page, &page->outline, row->node);
+        page_full_name(page, &page->outline, row->node);
         json_unsigned(&page->json, "calls", row->calls);
         page_time(page, "total", row->time.total);
         page_time(page, "self", row->time.self);

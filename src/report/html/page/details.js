@@ -1,5 +1,5 @@
 /* The plain tables at the end: violations, events, and facts about the run. */
-/* global profile, html, section, table, count, figure, duration, percent */
+/* global profile, html, section, table, wrappable, placeText, count, plural, figure, duration, percent */
 /* exported violationsSection, eventsSection, aboutSection */
 'use strict';
 
@@ -13,18 +13,28 @@ function leftOut(rows, all, which) {
   return all > rows.length && ` These are the ${count(rows.length)} ${which} of ${count(all)}.`;
 }
 
+/**
+ * @param {{ranks: number, firstRank: number}} violation
+ * @returns {string}
+ */
+function ranksOf({ranks, firstRank}) {
+  return ranks > 1 ? `${plural(ranks, 'rank')}, first on rank ${firstRank}` : `rank ${firstRank}`;
+}
+
 /** @returns {Content} */
 function violationsSection() {
   const {violations} = profile;
   return violations.length > 0 && section('violations', 'Violations',
     ['Starts and stops that did not nest, and how each was repaired.',
-      leftOut(violations, profile.violationCount, 'earliest')],
+      leftOut(violations, profile.violationCount, 'earliest'), ' ', profile.violationHints.join(' ')],
     table([
       {title: 'What happened', kind: 'text',
-        cell: (row) => [row.text, row.path && html('div', {class: 'dim'}, `Inside ${row.path}`)]},
-      {title: 'Where', kind: 'text', key: (row) => row.place, cell: (row) => row.place},
+        cell: (row) => [wrappable(row.text), row.path && html('div', {class: 'dim'}, 'Open: ', wrappable(row.path))]},
+      {title: 'Where', kind: 'text', cell: (row) => row.places.map(({role, place}) =>
+        html('div', {}, html('span', {class: 'role'}, `${role}: `), placeText(place)))},
+      {title: 'On', kind: 'text', key: (row) => row.firstRank, cell: ranksOf},
       {title: 'Count', key: (row) => row.count, cell: (row) => count(row.count)},
-    ], violations).element);
+    ], violations, {id: 'violation-rows'}).element);
 }
 
 /** @returns {Content} */
@@ -38,8 +48,8 @@ function eventsSection() {
       {title: 'Event', kind: 'text', key: (event) => event.name, cell: (event) => event.name},
       {title: 'Count', key: (event) => event.count, cell: (event) => count(event.count)},
       statistic('Min', 'min', 'minor'), statistic('Mean', 'mean'), statistic('Max', 'max', 'minor'),
-      statistic('Deviation', 'deviation', 'minor'),
-    ], events, {limit: 12}).element);
+      statistic('Std dev', 'deviation', 'minor'),
+    ], events, {id: 'event-rows', limit: 12}).element);
 }
 
 /** @returns {Content} */

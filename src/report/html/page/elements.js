@@ -1,11 +1,9 @@
 /* Builds elements. Strings always become text nodes, so no name can turn into markup. */
-/* global count, percent */
-/* exported html, svg, fill, section, shareBar, table, onResize */
+/* global percent */
+/* exported html, svg, fill, section, shareBar, onResize, announce, listen */
 'use strict';
 
 /** @typedef {Node|string|number|false|null|undefined|Array} Content Nested lists are flattened; blanks dropped. */
-
-const ROWS_AT_FIRST = 25;
 
 /**
  * @template {Element} Kind
@@ -95,72 +93,18 @@ function onResize(element, draw) {
 }
 
 /**
- * @typedef {Object} Column
- * @property {string} title
- * @property {function(Object): Content} cell
- * @property {function(Object): (number|string)} [key] Makes it sortable.
- * @property {string} [kind] Classes: "text" for words and not figures, "minor" to leave it out on a phone.
+ * Asks another section to show something.
+ * @param {string} name
+ * @param {*} detail
  */
-
-/** A table that sorts by its headings and shows its rows a batch at a time. */
-class Table {
-  /**
-   * @param {Column[]} columns
-   * @param {function(function(Object, Object): number): Object[]} list Gives the rows, given how to compare two.
-   * @param {{sortBy: ?string, limit: ?number}} options
-   */
-  constructor(columns, list, {sortBy = null, limit = ROWS_AT_FIRST}) {
-    this.columns = columns;
-    this.list = list;
-    this.limit = limit;
-    this.sorted = columns.find((column) => column.title === sortBy);
-    this.sign = this.sorted && this.sorted.kind === 'text' ? 1 : -1;
-    this.headings = columns.map((column) => html('th', {scope: 'col', class: column.kind},
-      column.key ? html('button', {type: 'button', onclick: () => this.sortBy(column)}, column.title) : column.title));
-    this.body = html('tbody', {});
-    this.more = html('button', {type: 'button', class: 'more', onclick: () => this.showMore()});
-    this.element = html('div', {}, html('div', {class: 'scroller'},
-      html('table', {}, html('thead', {}, html('tr', {}, this.headings)), this.body)), this.more);
-    this.draw();
-  }
-
-  /** @param {Column} column */
-  sortBy(column) {
-    const usual = (column.kind || '').includes('text') ? 1 : -1;
-    this.sign = column === this.sorted ? -this.sign : usual;
-    this.sorted = column;
-    this.draw();
-  }
-
-  /** Shows four times as many rows. */
-  showMore() {
-    this.limit *= 4;
-    this.draw();
-  }
-
-  /** Lists the rows afresh. */
-  draw() {
-    const collator = new Intl.Collator('en', {numeric: true});
-    const rows = this.list((a, b) => {
-      if (!this.sorted) return 0;
-      const [ours, theirs] = [this.sorted.key(a), this.sorted.key(b)];
-      return this.sign * (typeof ours === 'string' ? collator.compare(ours, String(theirs)) : ours - Number(theirs));
-    });
-    this.columns.forEach((column, at) => this.headings[at].setAttribute('aria-sort',
-      column !== this.sorted ? 'none' : this.sign > 0 ? 'ascending' : 'descending'));
-    fill(this.body, rows.slice(0, this.limit).map((row) => html('tr', {},
-      this.columns.map((column) => html('td', {class: column.kind}, column.cell(row))))));
-    this.more.hidden = rows.length <= this.limit;
-    fill(this.more, `Show more (${count(rows.length - this.limit)} left)`);
-  }
+function announce(name, detail) {
+  document.dispatchEvent(new CustomEvent(name, {detail}));
 }
 
 /**
- * @param {Column[]} columns
- * @param {Object[]|function(function(Object, Object): number): Object[]} rows Or what Table takes to list them.
- * @param {Object} [options] As for Table.
- * @returns {Table}
+ * @param {string} name
+ * @param {function(*): void} answer Gets what was announced under that name.
  */
-function table(columns, rows, options = {}) {
-  return new Table(columns, Array.isArray(rows) ? (compare) => [...rows].sort(compare) : rows, options);
+function listen(name, answer) {
+  document.addEventListener(name, (event) => answer(/** @type {CustomEvent} */ (event).detail));
 }

@@ -1,12 +1,16 @@
 /* The tree as an icicle chart: each node lies under its parent, as wide as its time. */
 /* global profile, html, fill, section, onResize, moveByKey, nodeName, colourOf, regionLink, pathTo, averaging,
-   duration, percent, plural */
+   wrappable, remarks, shortened, recall, remember, duration, percent, plural */
 /* exported icicleSection */
 'use strict';
 
-const ICICLE = {rowPixels: 30, mostRows: 20, leastPixels: 2, labelPixels: 28, sharePixels: 150, mostCrumbs: 8};
+const ICICLE = {rowPixels: 30, mostRows: 20, leastPixels: 2, labelPixels: 22, paddingPixels: 7, sharePixels: 54,
+  mostCrumbs: 8};
 
-/** @typedef {{node: TreeNode, row: number, left: number, width: number, button?: HTMLElement}} Block In pixels. */
+/**
+ * @typedef {{node: TreeNode, row: number, left: number, width: number, label?: string, button?: HTMLElement}} Block
+ *     In pixels.
+ */
 
 /**
  * @param {TreeNode} parent
@@ -16,7 +20,7 @@ const ICICLE = {rowPixels: 30, mostRows: 20, leastPixels: 2, labelPixels: 28, sh
 function visibleChildren(parent, leastSize) {
   const isShown = (child) => child.region && child.size >= leastSize;
   const rest = {parent, children: [], depth: parent.depth + 1, region: null, folded: 0, calls: 0, total: 0, self: 0,
-    size: 0, marks: ''};
+    size: 0, marks: '', index: -1};
   for (const child of parent.children.filter((other) => !isShown(other))) {
     rest.folded += child.folded || 1;
     rest.calls += child.calls;
@@ -47,9 +51,10 @@ function layOut(top, fullWidth) {
 
 /** The chart, with the path to its top above it and the figures of one block below. */
 class Icicle {
-  /** Shows the whole run. */
+  /** Starts as the reader left it. */
   constructor() {
-    this.top = profile.root;
+    this.top = profile.nodes[recall('zoom', 0)];
+    this.ruler = html('canvas', {}).getContext('2d');
     this.crumbs = html('div', {class: 'crumbs'});
     this.chart = html('div', {class: 'icicle', role: 'group', 'aria-label': 'Icicle chart'});
     this.readout = html('p', {class: 'readout'});
@@ -59,14 +64,25 @@ class Icicle {
   /** @param {TreeNode} node */
   zoom(node) {
     this.top = node;
+    remember('zoom', node.index);
     this.draw();
     this.blocks[0].button.focus({preventScroll: true});
+  }
+
+  /**
+   * The second click of a double-click would land on whatever the first has put under the pointer.
+   * @param {MouseEvent} event
+   * @param {TreeNode} node
+   */
+  onClick(event, node) {
+    if (event.detail <= 1) this.zoom(node);
   }
 
   /** @param {TreeNode} node */
   describe(node) {
     const above = node.parent && node.parent.parent;
-    fill(this.readout, node.region ? regionLink(node.region) : nodeName(node), ' ', [
+    const name = node.region ? [regionLink(node.region), remarks({place: node.region.place})] : nodeName(node);
+    fill(this.readout, name, ' ', [
       `${duration(node.total)}, ${percent(node.total, profile.root.total)} of the run`,
       above && `${percent(node.total, node.parent.total)} of its parent`,
       node.region && `self ${duration(node.self)}`, plural(node.calls, 'call'), node.marks,
@@ -97,30 +113,59 @@ class Icicle {
    * @returns {HTMLElement}
    */
   buttonFor(block) {
-    const {node, row, left, width} = block;
+    const {node, row, left, width, label} = block;
     const share = percent(node.total, profile.root.total);
     return html('button', {
       type: 'button', class: colourOf(node), tabindex: row === 0 ? 0 : -1,
       'aria-label': `${nodeName(node)}, ${share}`, title: `${nodeName(node)}, ${duration(node.total)}`,
       style: `left:${left}px;width:${width}px;top:${row * ICICLE.rowPixels}px;height:${ICICLE.rowPixels}px`,
-      onclick: () => this.zoom(row === 0 || !node.region ? node.parent || node : node),
+      onclick: (event) => this.onClick(event, row === 0 || !node.region ? node.parent || node : node),
       onfocus: () => this.describe(node),
       onpointerenter: () => this.describe(node),
       onkeydown: (event) => this.onKey(event, block),
-    }, width >= ICICLE.labelPixels && html('span', {class: 'name'}, nodeName(node)),
-    width >= ICICLE.sharePixels && html('small', {}, share));
+    }, label && html('span', {class: 'name'}, label),
+    label && this.fits(nodeName(node), width - ICICLE.sharePixels) && html('small', {}, share));
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} width Of a block.
+   * @returns {boolean}
+   */
+  fits(text, width) {
+    return this.ruler.measureText(text).width + ICICLE.paddingPixels <= width;
+  }
+
+  /** A cut label tells its block from all others or, failing that, from those in its row. No two names share one. */
+  chooseLabels() {
+    const {fontSize, fontFamily} = getComputedStyle(this.chart);
+    this.ruler.font = `${fontSize} ${fontFamily}`;
+    const namesOf = (blocks) => [...new Set(blocks.map((block) => nodeName(block.node)))];
+    const all = namesOf(this.blocks);
+    const rows = Array.from({length: ICICLE.mostRows},
+      (_, row) => namesOf(this.blocks.filter((block) => block.row === row)));
+    const owners = new Map();
+    for (const block of this.blocks.filter(({width}) => width >= ICICLE.labelPixels)) {
+      const name = nodeName(block.node);
+      const fits = (text) => this.fits(text, block.width);
+      const label = shortened(name, all, fits) || shortened(name, rows[block.row], fits);
+      if (!owners.has(label)) owners.set(label, name);
+      block.label = owners.get(label) === name ? label : '';
+    }
   }
 
   /** Lays the chart out afresh. */
   draw() {
     this.blocks = layOut(this.top, this.chart.clientWidth);
+    this.chooseLabels();
     for (const block of this.blocks) block.button = this.buttonFor(block);
     fill(this.chart, this.blocks.map((block) => block.button));
     this.chart.style.height = `${(this.blocks[this.blocks.length - 1].row + 1) * ICICLE.rowPixels}px`;
     const path = pathTo(this.top).slice(0, -1);
     path.splice(1, path.length - ICICLE.mostCrumbs);
     fill(this.crumbs, path.map((node) =>
-      html('button', {type: 'button', class: 'link', onclick: () => this.zoom(node)}, nodeName(node))));
+      html('button', {type: 'button', class: 'link', onclick: (event) => this.onClick(event, node)},
+        wrappable(nodeName(node)))));
     this.describe(this.top);
   }
 }

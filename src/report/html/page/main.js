@@ -1,6 +1,6 @@
 /* Puts the page together. A section with no data gives nothing and is left out. */
 /* global profile, html, fill, plural, summarySection, icicleSection, regionsSection, seriesSection, memorySection,
-   spreadSection, leaksSection, linesSection, violationsSection, eventsSection, aboutSection */
+   spreadsSection, leaksSection, linesSection, violationsSection, eventsSection, aboutSection, recall, remember */
 'use strict';
 
 /** Follows the system's light or dark setting until the reader chooses. */
@@ -11,17 +11,20 @@ function setUpTheme() {
     document.documentElement.classList.toggle('dark', isDark);
     button.setAttribute('aria-pressed', isDark);
   };
-  apply(system.matches);
-  system.addListener(() => apply(system.matches));
-  button.addEventListener('click', () => apply(!document.documentElement.classList.contains('dark')));
+  apply(recall('isDark', system.matches));
+  system.addListener(() => apply(recall('isDark', system.matches)));
+  button.addEventListener('click', () => {
+    remember('isDark', !document.documentElement.classList.contains('dark'));
+    apply(recall('isDark'));
+  });
 }
 
 /** Names the run, without the folder of its program. */
 function fillHeader() {
   const title = profile.command.replace(/^\/\S*\//, '') || 'Profile';
   const started = new Date(profile.startedSeconds * 1000).toISOString().slice(0, 16).replace('T', ' ');
-  const isHybrid = profile.ranks > 1 && profile.threads > 1;
-  const threads = isHybrid ? `up to ${profile.threads} threads each` : plural(profile.threads, 'thread');
+  const isHybrid = profile.ranks > 1 && profile.threadsSeen > 1;
+  const threads = isHybrid ? `up to ${profile.threadsSeen} threads each` : plural(profile.threadsSeen, 'thread');
   document.title = `${title} \u2013 libphase`;
   fill(document.getElementById('title'), title);
   fill(document.getElementById('subtitle'), [
@@ -34,11 +37,11 @@ function fillHeader() {
 
 setUpTheme();
 fillHeader();
-const sections = [
-  summarySection(), profile.nodes.length > 1 && icicleSection(), regionsSection(), seriesSection(), memorySection(),
-  ...profile.spreads.map(spreadSection), leaksSection(), linesSection(), violationsSection(), eventsSection(),
-  aboutSection(),
-].filter(Boolean);
+const sections = /** @type {HTMLElement[]} */ ([
+  profile.nodes.length > 1 && icicleSection(), regionsSection(), seriesSection(), memorySection(), spreadsSection(),
+  leaksSection(), linesSection(), violationsSection(), eventsSection(), aboutSection(),
+].filter(Boolean));
+sections.unshift(summarySection(sections));
 fill(document.getElementById('sections'), sections);
 fill(document.getElementById('contents'),
   sections.map((part) => html('a', {href: `#${part.id}`}, part.querySelector('h2').textContent)));

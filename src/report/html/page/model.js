@@ -1,12 +1,16 @@
 /* The profile that `phase export` put into the page, with its indexes turned into links. Times are in
- * nanoseconds and are means over the ranks; calls are sums. */
-/* global html, count */
+ * nanoseconds and are means over the ranks; calls and sampled times are sums. */
+/* global html, count, wrappable, announce */
 /* exported profile, nodeName, colourOf, regionLabel, regionLink, pathTo, averaging, sortColumn */
 'use strict';
 
 /**
  * @typedef {Object} Region
- * @property {string} name
+ * @property {number} index
+ * @property {string} name The plain one.
+ * @property {string} [fullName] As the files have it, for a routine or loop.
+ * @property {string} [place] Like "solver.f90:12".
+ * @property {TreeNode[]} nodes
  * @property {number} calls
  * @property {number} total
  * @property {number} self Summed over threads, as the total is.
@@ -24,6 +28,7 @@
 
 /**
  * @typedef {Object} TreeNode
+ * @property {number} index
  * @property {?TreeNode} parent
  * @property {TreeNode[]} children
  * @property {number} depth
@@ -34,6 +39,8 @@
  * @property {number} self
  * @property {number} size Its total; or, where the rows of TAU's files overlap, all the self time in it.
  * @property {number[]} [metrics] The inclusive amount of each.
+ * @property {number} [lowest] These two are the numbers of a series.
+ * @property {number} [highest]
  * @property {string} marks Like "(open)" or "(4 threads)".
  */
 
@@ -46,12 +53,14 @@ const COLOURS = 12;
 function link(data) {
   const {regions, nodes, edges} = data;
   [...regions].sort((a, b) => b.total - a.total).forEach((region, place) => Object.assign(region,
-    {colour: `colour${(place + COLOURS - 1) % COLOURS}`, callers: [], callees: []}));
+    {colour: `colour${(place + COLOURS - 1) % COLOURS}`, callers: [], callees: [], nodes: []}));
+  for (const list of [regions, nodes]) list.forEach((item, index) => Object.assign(item, {index}));
   for (const node of nodes) {
     const parent = nodes[node.parent] || null;
     Object.assign(node, {parent, region: regions[node.region] || null, children: [],
       depth: parent ? parent.depth + 1 : 0});
     if (parent) parent.children.push(node);
+    if (node.region) node.region.nodes.push(node);
   }
   for (const node of [...nodes].reverse()) {
     const below = node.children.reduce((sum, child) => sum + child.size, 0);
@@ -62,7 +71,7 @@ function link(data) {
     edge.caller.callees.push(edge);
     edge.callee.callers.push(edge);
   }
-  for (const item of [...data.series, ...data.spreads.flatMap((spread) => spread.rows)]) {
+  for (const item of [...data.findings, ...data.series, ...data.spreads.flatMap((spread) => spread.rows)]) {
     item.region = regions[item.region] || null;
   }
   data.hottest = regions.reduce((best, region) => region.elapsedSelf > best.elapsedSelf ? region : best);
@@ -94,7 +103,7 @@ function colourOf(node) {
  * @returns {Content} Its colour and name.
  */
 function regionLabel(region) {
-  return [html('span', {class: `swatch ${region.colour}`}), html('bdi', {class: 'name'}, region.name)];
+  return [html('span', {class: `swatch ${region.colour}`}), html('bdi', {class: 'name'}, wrappable(region.name))];
 }
 
 /**
@@ -102,8 +111,11 @@ function regionLabel(region) {
  * @returns {HTMLElement} A label that opens the region's callers and callees.
  */
 function regionLink(region) {
-  const open = () => document.dispatchEvent(new CustomEvent('showregion', {detail: region}));
-  return html('button', {type: 'button', class: 'link', onclick: open}, regionLabel(region));
+  const onclick = (event) => {
+    event.currentTarget.focus({preventScroll: true}); // The focus tells where the request came from.
+    announce('showregion', {region});
+  };
+  return html('button', {type: 'button', class: 'link', title: region.place, onclick}, regionLabel(region));
 }
 
 /**

@@ -12,7 +12,7 @@
  * @property {boolean} [whole] Ticks fall on whole numbers only.
  */
 
-/** @typedef {{x: function(number): number, y: function(number): number, width: number}} Scales To pixels. */
+/** @typedef {{x: function(number): number, y: function(number): number, width: number, top: number}} Scales */
 
 const MARGIN = {left: 52, right: 14, top: 28, bottom: 40};
 
@@ -86,11 +86,13 @@ function moveByKey(event, at, length) {
  * @param {Axis} chart.x
  * @param {Axis} chart.y
  * @param {number} chart.height
+ * @param {number} [chart.headroom] Pixels to leave free above it.
  * @param {number[]} chart.stops The x of each point.
  * @param {number} chart.first The point that is described at first.
  * @param {function(Scales): Content} chart.marks
  * @param {function(number): Content} chart.describe
- * @returns {HTMLElement}
+ * @param {function(number): void} [chart.choose] Follows a click or Enter on a point.
+ * @returns {{element: HTMLElement, point: function(number): void}} `point` moves to one of the points.
  */
 function plot(chart) {
   const picture = svg('svg', {height: chart.height, role: 'img', tabindex: 0,
@@ -98,12 +100,14 @@ function plot(chart) {
   const cursor = svg('path', {class: 'cursor'});
   const readout = html('p', {class: 'readout', 'aria-live': 'polite'});
   const element = html('div', {class: 'plot'}, picture, readout);
+  const top = MARGIN.top + (chart.headroom || 0);
+  const choose = chart.choose || (() => {});
   let scales = null;
   let current = chart.first;
   const point = (at) => {
     if (at === null) return;
     current = at;
-    cursor.setAttribute('d', `M${scales.x(chart.stops[at])} ${MARGIN.top}V${chart.height - MARGIN.bottom}`);
+    cursor.setAttribute('d', `M${scales.x(chart.stops[at])} ${top}V${chart.height - MARGIN.bottom}`);
     fill(readout, chart.describe(at));
   };
   const follow = (event) => {
@@ -113,18 +117,21 @@ function plot(chart) {
   };
   picture.addEventListener('pointermove', follow);
   picture.addEventListener('pointerdown', follow);
-  picture.addEventListener('keydown', (event) => point(moveByKey(event, current, chart.stops.length)));
+  picture.addEventListener('click', () => choose(current));
+  picture.addEventListener('keydown', (event) =>
+    event.key === 'Enter' ? choose(current) : point(moveByKey(event, current, chart.stops.length)));
   onResize(element, (outerWidth) => {
     const width = outerWidth - MARGIN.left - MARGIN.right;
-    const height = chart.height - MARGIN.top - MARGIN.bottom;
+    const height = chart.height - top - MARGIN.bottom;
     const fraction = (axis, value) => (value - axis.min) / (axis.max - axis.min || 1);
     scales = {
       width,
+      top,
       x: (value) => MARGIN.left + width * fraction(chart.x, value),
-      y: (value) => MARGIN.top + height * (1 - fraction(chart.y, value)),
+      y: (value) => top + height * (1 - fraction(chart.y, value)),
     };
     fill(picture, drawAxes(chart, scales), chart.marks(scales), cursor);
     point(current);
   });
-  return element;
+  return {element, point};
 }

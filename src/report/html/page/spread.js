@@ -1,12 +1,15 @@
 /* How each region's time is spread over the ranks or the threads: a heat map, and bars for one region. */
-/* global profile, html, svg, fill, section, table, plot, regionLabel, count, duration, percent, TIME_UNITS, NO_UNITS */
-/* exported spreadSection, worstRow, workerName */
+/* global profile, html, svg, fill, section, table, timeColumn, plot, regionLabel, remarks, recall, remember, listen,
+   count, plural, duration, percent, TIME_UNITS, NO_UNITS */
+/* exported spreadsSection */
 'use strict';
 
 /**
  * @typedef {Object} Spread
  * @property {string} unit "rank" or "thread".
- * @property {number} workers How many of them there are.
+ * @property {number} population How many of them the run has.
+ * @property {number} workers How many of them the columns stand for.
+ * @property {number} rowCount With those that the page leaves out.
  * @property {number} workersPerColumn
  * @property {Array<{first: RankOrThread, last: RankOrThread}>} columns
  * @property {SpreadRow[]} rows
@@ -17,15 +20,20 @@
 /**
  * @typedef {Object} SpreadRow
  * @property {string} name Differs from the region's for a member of a series.
- * @property {Region} region
+ * @property {string} place
+ * @property {string} marks
+ * @property {?Region} region
  * @property {number} min
  * @property {number} mean
  * @property {number} max
- * @property {RankOrThread} slowest
- * @property {Array<?number>} cells By column.
+ * @property {number} lost What balance would save.
+ * @property {boolean} isByStep That comes from comparing the ranks step by step.
+ * @property {number} ranOn
+ * @property {RankOrThread} [slowest] Missing if they take turns.
+ * @property {Array<?number>} cells By column; null where it did not run. Empty for a small region among thousands.
  */
 
-const HEAT = {fullAt: 0.5, slower: '224, 84, 24', faster: '59, 130, 214', even: 'rgba(150, 150, 150, 0.15)'};
+const HEAT = {fullAt: 0.5, slower: '224, 84, 24', faster: '59, 130, 214', mostNumbered: 12};
 
 /**
  * @param {string} unit
@@ -38,41 +46,55 @@ function workerName(unit, {rank, thread}) {
 }
 
 /**
+ * @param {string} unit
+ * @param {RankOrThread} worker
+ * @returns {string} Like "3", or "1.3" for a thread of one rank among several.
+ */
+function workerNumber(unit, worker) {
+  return unit === 'thread' && profile.ranks > 1 ? `${worker.rank}.${worker.thread}` : String(worker[unit]);
+}
+
+/**
  * @param {Spread} spread
- * @returns {SpreadRow} The one that loses the most time. A region loses about as much as an uneven one inside it,
- *     and then the one inside is the cause.
+ * @param {SpreadRow} row
+ * @param {number} at
+ * @returns {string} Like "rank 3: 12 ms".
  */
-function worstRow({rows}) {
-  const most = Math.max(...rows.map((row) => row.max - row.mean));
-  return rows.filter((row) => row.max - row.mean >= most - Math.abs(most) / 20).sort((a, b) => a.mean - b.mean)[0];
+function cellWords({unit, columns, workersPerColumn}, {cells}, at) {
+  const {first, last} = columns[at];
+  const who = workersPerColumn === 1 ? workerName(unit, first)
+    : `${workerName(unit, first)} to ${workerName(unit, last)}, at most`;
+  return `${who}: ${cells[at] === null ? 'did not run' : duration(cells[at])}`;
 }
 
 /**
  * @param {SpreadRow} row
- * @returns {Content}
+ * @returns {string} A class.
  */
-function rowLabel({name, region}) {
-  return regionLabel({name, colour: region.colour});
+function rowColour({region}) {
+  return region ? region.colour : 'neutral';
 }
 
 /**
+ * @param {Spread} spread
  * @param {SpreadRow} row
- * @returns {HTMLElement} Each cell by its distance from the row's mean.
+ * @returns {HTMLElement} Each cell is tinted by its distance from the row's mean. With many, the ends are numbered.
  */
-function heatStrip({cells, mean}) {
-  const cellPixels = cells.length <= 32 ? Math.floor(480 / cells.length) : 1;
-  const canvas = html('canvas', {class: 'heat', width: cells.length * cellPixels, height: 1, 'aria-hidden': true});
-  const pen = canvas.getContext('2d');
-  cells.forEach((time, at) => {
-    if (time === null) return;
+function heatStrip(spread, row) {
+  const {unit, columns} = spread;
+  const {cells, mean} = row;
+  const isNumbered = cells.length <= HEAT.mostNumbered;
+  const cell = (time, at) => {
     const excess = mean > 0 ? time / mean - 1 : 0;
-    const tint = `rgba(${excess > 0 ? HEAT.slower : HEAT.faster}, ${Math.min(1, Math.abs(excess) / HEAT.fullAt)})`;
-    for (const colour of [HEAT.even, tint]) {
-      pen.fillStyle = colour;
-      pen.fillRect(at * cellPixels, 0, Math.max(1, cellPixels - 2), 1);
-    }
-  });
-  return canvas;
+    const strength = 0.85 * Math.min(1, Math.abs(excess) / HEAT.fullAt);
+    const tint = `rgba(${excess > 0 ? HEAT.slower : HEAT.faster}, ${strength})`;
+    return html('span', {title: cellWords(spread, row, at), class: time === null ? 'absent' : null,
+      style: time === null ? null : `background:${tint}`}, isNumbered && workerNumber(unit, columns[at].first));
+  };
+  const end = (worker) => !isNumbered && html('small', {class: 'dim'}, workerNumber(unit, worker));
+  return html('div', {class: 'strip'}, end(columns[0].first),
+    html('div', {class: isNumbered ? 'heat numbered' : 'heat'}, cells.map(cell)),
+    end(columns[columns.length - 1].last));
 }
 
 /**
@@ -80,8 +102,9 @@ function heatStrip({cells, mean}) {
  * @param {SpreadRow} row
  * @returns {HTMLElement}
  */
-function spreadBars({unit, columns, workers, workersPerColumn}, row) {
-  const {name, region, cells, mean} = row;
+function spreadBars(spread, row) {
+  const {unit, columns, workers, workersPerColumn} = spread;
+  const {name, cells, mean} = row;
   const isRankByRank = unit === 'thread' && profile.ranks > 1;
   const title = isRankByRank ? 'Threads, rank by rank' : unit[0].toUpperCase() + unit.slice(1);
   const spans = columns.map(({first, last}, at) => isRankByRank
@@ -94,9 +117,7 @@ function spreadBars({unit, columns, workers, workersPerColumn}, row) {
     return svg('rect', {class: 'bar', x: x(first - 0.5) + gap, width: Math.max(1, width - 2 * gap), y: y(time),
       height: y(0) - y(time)});
   };
-  const nameOf = ({first, last}) => workersPerColumn === 1 ? workerName(unit, first)
-    : `${workerName(unit, first)} to ${workerName(unit, last)}, at most`;
-  return html('div', {class: region.colour}, html('h3', {}, rowLabel(row)), plot({
+  return html('div', {class: rowColour(row)}, html('h3', {}, regionLabel({name, colour: rowColour(row)})), plot({
     label: `Time of ${name} on each ${unit}`, height: 190,
     stops: spans.map(({first, last}) => (first + last) / 2), first: Math.max(0, cells.indexOf(Math.max(...cells))),
     x: {title, units: NO_UNITS, min, max, whole: true},
@@ -104,44 +125,69 @@ function spreadBars({unit, columns, workers, workersPerColumn}, row) {
     marks: (scales) => [
       cells.map((time, at) => time !== null && bar(spans[at], time, scales)),
       svg('path', {class: 'guide', d: `M${scales.x(min)} ${scales.y(mean)}H${scales.x(max)}`})],
-    describe: (at) => ['On ', html('b', {}, nameOf(columns[at])),
-      `: ${cells[at] === null ? 'nothing to show' : duration(cells[at])}; the mean (dashed) is ${duration(mean)}`],
-  }));
+    describe: (at) => `On ${cellWords(spread, row, at)}; the mean (dashed) is ${duration(mean)}`,
+  }).element);
+}
+
+/**
+ * @param {Spread} spread
+ * @returns {Content}
+ */
+function spreadCaption({unit, rows, rowCount, population, workersPerColumn}) {
+  return [`Total time over ${plural(population, unit)}`,
+    unit === 'rank' && profile.threads > 1 && ', each by its busiest thread',
+    unit === 'thread' && profile.ranks > 1 && ', numbered rank.thread, where a rank has several in a region',
+    workersPerColumn > 1 && `; a cell is the slowest of ${workersPerColumn}`, '. ',
+    unit === 'rank' && 'A rank that did not run a region counts as zero. ',
+    rows.some((row) => row.isByStep) &&
+      'Step by step, the slowest rank of each step is set against the mean of that step. ',
+    rowCount > rows.length && `The page leaves out ${count(rowCount - rows.length)} that lose less.`];
 }
 
 /**
  * @param {Spread} spread
  * @returns {HTMLElement}
  */
-function spreadSection(spread) {
-  const {unit, rows, workersPerColumn} = spread;
+function spreadSheet(spread) {
+  const {unit, rows, population} = spread;
   const bars = html('div', {});
-  const buttons = new Map();
-  const choose = (chosen) => {
-    buttons.forEach((button, row) => button.setAttribute('aria-pressed', row === chosen));
-    fill(bars, spreadBars(spread, chosen));
+  const named = profile.findings.filter(({kind}) => kind === 'imbalance').map(({region}) => region).filter(Boolean);
+  let chosen = rows[recall(unit, Math.max(0, rows.findIndex((row) => named.includes(row.region))))];
+  const drawBars = () => fill(bars, chosen.cells.length > 0 && spreadBars(spread, chosen));
+  const choose = (row) => {
+    chosen = row;
+    remember(unit, rows.indexOf(row));
+    sheet.reach((other) => other === row);
+    sheet.draw();
+    drawBars();
   };
-  for (const row of rows) {
-    const onclick = () => {
-      choose(row);
-      bars.scrollIntoView({block: 'nearest'});
-    };
-    buttons.set(row, html('button', {type: 'button', class: 'link', onclick}, rowLabel(row)));
-  }
-  choose(worstRow(spread));
-  const time = (title, key) => ({title, kind: 'minor', key: (row) => row[key], cell: (row) => duration(row[key])});
-  const title = `${unit[0].toUpperCase()}${unit.slice(1)}s`;
-  return section(`${unit}s`, title,
-    [`Total time on each ${unit} where the region ran`,
-      unit === 'rank' && profile.threads > 1 && ', by its busiest thread',
-      workersPerColumn > 1 && `; a cell is the slowest of ${workersPerColumn}`,
-      '. Cells run from 50% under the mean', html('span', {class: 'heat-scale'}),
-      'to 50% over it. Click a region for its bars.'],
-    table([
-      {title: 'Region', kind: 'text', key: (row) => row.name, cell: (row) => buttons.get(row)},
-      time('Min', 'min'), time('Mean', 'mean'), time('Max', 'max'),
-      {title: 'Imbalance', key: (row) => row.max / row.mean || 0,
-        cell: (row) => `+${percent(row.max - row.mean, row.mean)}`},
-      {title: `${count(spread.workers)} ${unit}s, in order`, cell: heatStrip},
-    ], rows, {sortBy: 'Max', limit: 12}).element, bars);
+  const nameCell = (row) => [html('button', {type: 'button', class: 'link', onclick: () => {
+    choose(row);
+    sheet.element.querySelector('.chosen').querySelector('button').focus({preventScroll: true});
+    bars.scrollIntoView({block: 'nearest'});
+  }}, regionLabel({name: row.name, colour: rowColour(row)})), remarks(row)];
+  const sheet = table([
+    {title: 'Region', kind: 'text', key: (row) => row.name, cell: nameCell},
+    ...['Min', 'Mean', 'Max'].map((title) => timeColumn(title, (row) => row[title.toLowerCase()], 'minor')),
+    {...timeColumn('Lost', (row) => row.lost), hint: 'The time that balance would save'},
+    {title: 'Imbalance', key: (row) => row.lost / row.mean || 0, cell: (row) => percent(row.lost, row.mean)},
+    {title: 'Slowest', cell: (row) => row.slowest ? workerNumber(unit, row.slowest) : 'varies'},
+    {title: 'Ran on', key: (row) => row.ranOn, cell: (row) => `${row.ranOn}/${population}`},
+    {title: `Each ${unit}`, kind: 'cells', cell: (row) => row.cells.length > 0 && heatStrip(spread, row)},
+  ], rows, {id: `${unit}-rows`, sortBy: 'Lost', limit: 12, isChosen: (row) => row === chosen});
+  drawBars();
+  listen('showspread', (region) => choose(rows.find((row) => region && row.region === region) || chosen));
+  return html('div', {class: 'sheet', id: `over-${unit}s`},
+    profile.spreads.length > 1 && html('h3', {}, `Over ${unit}s`),
+    html('p', {class: 'caption'}, spreadCaption(spread)), sheet.element, bars);
+}
+
+/** @returns {Content} */
+function spreadsSection() {
+  const title = profile.spreads.map(({unit}) => `${unit}s`).join(' and ');
+  return title && section('ranks', title[0].toUpperCase() + title.slice(1),
+    ['Lost is max \u2212 mean, the time that balance would save, and imbalance is that over the mean. ',
+      'Cells run from 50% under the mean', html('span', {class: 'heat-scale'}),
+      'to 50% over it, and are hatched where the region did not run. Click a region for its bars.'],
+    profile.spreads.map(spreadSheet));
 }

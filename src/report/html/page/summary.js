@@ -1,108 +1,65 @@
-/* The findings at the top of the page, in plain words. */
-/* global profile, html, regionLink, worstRow, workerName, duration, byteSize, percent, plural, count */
+/* The top of the page: the findings, a few figures of the whole run, and what the reader must be warned of. */
+/* global profile, html, findingsList, wrappable, placeText, peakWords, sampledShare, duration, byteSize, plural,
+   count */
 /* exported summarySection */
 'use strict';
 
 /**
- * @param {string} target The id of the section with the details.
- * @param {string} title
- * @param {string} headline
- * @param {Content} words
- * @param {boolean} [isWarning]
+ * @param {HTMLElement[]} sections Those that the page has.
+ * @param {{id: string, target?: string, title: string, headline: string, words: Content, isWarning?: boolean}} figure
  * @returns {HTMLElement}
  */
-function card(target, title, headline, words, isWarning) {
-  return html('div', {class: isWarning ? 'card warning' : 'card', id: `summary-${target}`},
-    html('h3', {}, html('a', {href: `#${target}`}, title)),
+function card(sections, {id, target = id, title, headline, words, isWarning}) {
+  return html('div', {class: isWarning ? 'card warning' : 'card', id: `summary-${id}`},
+    html('h3', {}, sections.some((part) => part.id === target) ? html('a', {href: `#${target}`}, title) : title),
     html('p', {class: 'headline'}, headline), html('p', {}, words));
 }
 
-/**
- * @returns {?TreeNode} The longest region below those that wrap nearly the whole run.
- */
-function dominantNode() {
-  const longestChild = (node) => node.children.filter((child) => child.region).sort((a, b) => b.total - a.total)[0];
-  let node = longestChild(profile.root);
-  const wraps = () => node.total > 0.97 * profile.root.total && node.self < node.total / 2 && longestChild(node);
-  while (node && wraps()) node = longestChild(node);
-  return node;
+/** @returns {Object} */
+function timeCard() {
+  const {root, cpuTime, ranks, nodes, sampled} = profile;
+  return {id: 'time', target: 'phases', title: 'Time', headline: duration(root.total), words: [
+    nodes.length === 1 && !sampled && 'No region was timed. ',
+    cpuTime > 0 && `CPU time ${duration(cpuTime)}${ranks > 1 ? ' a rank' : ''}.`]};
 }
 
-/** @returns {Content} */
-function whereTimeWent() {
-  const {root, hottest} = profile;
-  const node = dominantNode();
-  if (!node) {
-    const {sampled} = profile;
-    if (!sampled) return 'No region was timed.';
-    const [routine] = sampled.routines;
-    return [html('b', {}, routine.name), ` takes ${percent(routine.time, sampled.time)} of the sampled CPU time.`];
-  }
-  const share = percent(hottest.elapsedSelf, root.total);
-  return [
-    regionLink(node.region), ` takes ${percent(node.total, root.total)} of the run. `,
-    hottest === root.region ? `${share} is outside every region.`
-      : hottest !== node.region && ['The most self time, ', share, ', is in ', regionLink(hottest), '.'],
-  ];
-}
-
-/** @returns {Content} */
+/** @returns {Object} */
 function memoryCard() {
-  const {memory} = profile;
-  const peak = memory && (memory.peakHeap || memory.peakResident);
-  if (!peak) return null;
-  const key = memory.peakHeap ? 'heap' : 'resident';
-  const highest = memory.timeline.reduce((best, sample) => sample[key] > best[key] ? sample : best);
-  return card('memory', 'Peak memory', byteSize(peak.bytes), [
-    memory.peakHeap ? 'Live heap' : 'Resident size', profile.ranks > 1 && ` on rank ${peak.rank}`,
-    memory.peakHeap ? ', at ' : '. The largest sample is at ', html('b', {}, highest.label), '.',
-    memory.peakHeap && memory.peakResident && ` Resident size reached ${byteSize(memory.peakResident.bytes)}.`]);
+  const peak = profile.peakResident || (profile.memory && profile.memory.peakHeap);
+  return peak && {id: 'memory', title: 'Peak memory', headline: byteSize(peak.bytes), words: peakWords(true)};
 }
 
-/**
- * @param {Spread} spread
- * @returns {Content}
- */
-function imbalanceCard(spread) {
-  const {unit} = spread;
-  const {name, region, max, mean, slowest} = worstRow(spread);
-  const excess = percent(max - mean, mean);
-  return card(`${unit}s`, `Worst ${unit} imbalance`, `+${excess}`, excess === '0.0%' ? `The ${unit}s are even.` : [
-    name === region.name ? regionLink(region) : html('b', {}, name),
-    ` takes ${duration(max)} on ${workerName(unit, slowest)}, against a mean of ${duration(mean)}.`]);
-}
-
-/** @returns {Content} */
+/** @returns {Object} */
 function hotLineCard() {
-  const {sampled} = profile;
-  const lines = (sampled ? sampled.sources : []).flatMap(({path, lines: own}) => own.map((line) => ({path, ...line})));
-  const [hottest] = lines.sort((a, b) => b.time - a.time);
-  return hottest && card('lines', 'Hottest line', percent(hottest.time, sampled.time),
-    [html('b', {}, `${hottest.path.split('/').pop()}:${hottest.number}`), ' has that much of the sampled CPU time.']);
+  const line = profile.sampled && profile.sampled.hottest;
+  return line && {id: 'lines', title: 'Hottest line', headline: sampledShare(line), words: [
+    html('b', {}, placeText(line.place)), ' in ', wrappable(line.name), `, from ${plural(line.count, 'sample')}`,
+    line.isRough ? ': too few to rely on.' : '.']};
 }
 
-/** @returns {Content} */
+/** @returns {Object} */
 function leakCard() {
   const {leaks} = profile;
-  return leaks && card('leaks', profile.ending ? 'Still allocated' : 'Leaks', byteSize(leaks.bytes), [
-    `${plural(leaks.blocks, 'block')} not deallocated, the most `,
-    leaks.rows[0].variable && ['in ', html('b', {}, leaks.rows[0].variable), ' '],
-    `from ${leaks.rows[0].place}.`], true);
+  return leaks && {id: 'leaks', title: profile.ending ? 'Still allocated' : 'Never deallocated',
+    headline: byteSize(leaks.bytes), isWarning: profile.findings.some(({kind}) => kind === 'leak'),
+    words: `In ${plural(leaks.blocks, 'block')}${profile.ranks > 1 ? ', summed over the ranks' : ''}.`};
 }
 
-/** @returns {Content} */
+/** @returns {Object} */
 function violationCard() {
-  const [first] = profile.violations;
-  return first && card('violations', 'Nesting violations', count(profile.violationCount), first.text, true);
+  return profile.violationCount > 0 && {id: 'violations', title: 'Nesting violations',
+    headline: count(profile.violationCount), words: 'Times near them may be wrong.', isWarning: true};
 }
 
-/** @returns {HTMLElement} */
-function summarySection() {
+/**
+ * @param {HTMLElement[]} sections All the others.
+ * @returns {HTMLElement}
+ */
+function summarySection(sections) {
   const remark = (kind) => (note) => html('p', {class: kind}, `${count(note.count)} \u00d7 ${note.text}`);
+  const figures = [timeCard(), memoryCard(), hotLineCard(), leakCard(), violationCard()].filter(Boolean);
   return html('section', {id: 'summary'}, html('h2', {class: 'unseen'}, 'Summary'),
-    html('div', {class: 'cards'},
-      card(profile.nodes.length > 1 ? 'phases' : 'lines', 'Time', duration(profile.root.total), whereTimeWent()),
-      hotLineCard(), memoryCard(), profile.spreads.map(imbalanceCard), leakCard(), violationCard()),
-    profile.ending && html('p', {class: 'note warning'}, profile.ending),
+    profile.ending && html('p', {class: 'note warning'}, profile.ending), findingsList(sections),
+    html('div', {class: 'cards'}, figures.map((figure) => card(sections, figure))),
     profile.mistakes.map(remark('note warning')), profile.notes.map(remark('note')));
 }

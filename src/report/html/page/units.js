@@ -1,5 +1,5 @@
 /* Figures as text, in the units that `phase report` uses. */
-/* exported count, plural, percent, figure, duration, byteSize, TIME_UNITS, BYTE_UNITS, NO_UNITS, unitFor */
+/* exported count, plural, percent, figure, duration, byteSize, signed, TIME_UNITS, BYTE_UNITS, NO_UNITS, unitFor */
 'use strict';
 
 /** @typedef {{name: string, size: number, from: number}} Unit `from` is the least value shown in it. */
@@ -53,6 +53,15 @@ function duration(ns) {
  */
 function byteSize(bytes) {
   return measure(BYTE_UNITS, bytes);
+}
+
+/**
+ * @param {function(number): string} format
+ * @param {number} change
+ * @returns {string}
+ */
+function signed(format, change) {
+  return `${change > 0 ? '+' : ''}${format(change)}`;
 }
 
 /**
