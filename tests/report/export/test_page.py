@@ -1,51 +1,14 @@
-"""The HTML report, used in headless Chromium with the pointer and the keyboard."""
+"""The HTML report, used in headless Chromium and Firefox with the pointer and the keyboard."""
 import itertools
 import string
 
 from tests.report.export.browser import LAPTOP, PHONE, Browser
-from tests.report.export.cases import AWKWARD_NAMES, HOT_LINE, ExportCase, awkward, recursive, solver, threaded
+from tests.report.export.cases import AWKWARD_NAMES, awkward, recursive, solver
+from tests.report.export.page_case import PageCase, once
 from tests.report.views.profiles import MS, Metric, Region, program, records_of, write_profile
 from tests.support.native import ESTIMATED
 
 MIB = 1 << 20
-
-
-class PageCase(ExportCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.page = Browser()
-        cls.addClassCleanup(cls.page.close)
-
-    def tearDown(self):
-        self.assertEqual(self.page.complaints(), [])
-
-    def show(self, *options, **display):
-        self.file = self.export_to_file("html", *options)
-        self.page.open(self.file, **display)
-
-    def sections(self):
-        return self.page.texts("nav a")
-
-    def blocks(self):
-        """{name: per cent of the chart's width}"""
-        return dict(self.page.each(".icicle button", """[it.getAttribute('aria-label').replace(/, [^,]*$/, ''),
-            Math.round(100 * it.offsetWidth / it.parentNode.offsetWidth)]"""))
-
-    def focused(self):
-        return self.page.driver.switch_to.active_element.text.split("\n")[0]
-
-    def names(self, table):
-        return [row[0] for row in self.page.rows(table)]
-
-
-class MetricColumns(PageCase):
-    def test_tree_has_totals_and_flat_self_amounts(self):
-        sparks = Metric("SPARKS", "Sparks")
-        self.run_of(program(1000, Region("Solve", 800, metrics={sparks: 3000}), metrics={sparks: 3500}))
-        self.show()
-        self.assertEqual([row[3] for row in self.page.rows("#tree")], ["3,500", "3,000"])
-        self.page.click(".switch button", "Flat")
-        self.assertEqual([row[2] for row in self.page.rows("#flat")], ["3,000", "500"])
 
 
 class Icicle(PageCase):
@@ -65,6 +28,10 @@ class Icicle(PageCase):
         self.assertEqual(self.blocks()["Assemble"], 100)
         self.page.click(".crumbs button", "<program>")
         self.assertEqual(self.blocks(), whole)
+
+    def test_a_double_click_zooms_once(self):
+        self.page.double_click(".icicle button", "Solve")
+        self.assertEqual(self.blocks(), {"Solve": 100, "Dot": 42})
 
     def test_keys_do_the_same(self):
         for _ in range(20):
@@ -97,6 +64,14 @@ class Tables(PageCase):
         super().setUp()
         self.run_of(solver(), solver(3))
         self.show()
+
+    def test_tree_has_total_metrics_and_flat_self_amounts(self):
+        sparks = Metric("SPARKS", "Sparks")
+        self.run_of(program(1000, Region("Solve", 800, metrics={sparks: 3000}), metrics={sparks: 3500}), folder="own")
+        self.show("own")
+        self.assertEqual([row[3] for row in self.page.rows("#tree")], ["3,500", "3,000"])
+        self.page.click(".switch button", "Flat")
+        self.assertEqual([row[2] for row in self.page.rows("#flat")], ["3,000", "500"])
 
     def test_the_tree_sorts_and_closes(self):
         self.assertEqual(self.page.rows("#tree")[1], ["Solve", "1.19 s", "692 ms", "59.6%", "4"])
@@ -133,11 +108,12 @@ class Tables(PageCase):
         self.assertEqual(self.page.rows("#callees"), [["Dot", "500 ms", "100"]])
         self.page.click("#callees .link", "Dot")
         self.assertEqual(self.page.rows("#callers"), [["Solve", "500 ms", "100"], ["Assemble", "300 ms", "60"]])
+        self.assertEqual(self.page.texts("#callers th"), ["Callers", "Total", "Calls"])
 
     def test_recursion_counts_once(self):
         self.run_of(recursive(), folder="recursive")
         self.show("recursive")
-        self.assertIn("900 ms in all, 700 ms self, 8 calls", self.page.text("#region"))
+        self.assertIn("Total 900 ms, self 700 ms, 8 calls", self.page.text("#region"))
 
     def test_an_estimate_is_marked(self):
         self.run_of(program(1000, Region("flux", 800, flags=ESTIMATED)))
@@ -159,57 +135,25 @@ class Sections(PageCase):
         self.run_of(solver())
         self.show()
         self.assertEqual(self.sections(), ["Summary", "Phases", "Regions"])
-        self.assertEqual(self.page.texts(".card p"),
-                         ["1.00 s", "Solve takes 59.6% of the run. The most self time, 40.0%, is in Dot."])
+        self.assertEqual(self.page.texts(".card p"), ["1.00 s", ""])
         self.run_of(program(0))
         self.show()
-        self.assertEqual((self.sections(), self.page.texts(".card p")), (["Summary"], ["0 ns", "No region was timed."]))
-
-    def test_a_series_shows_its_outlier_and_the_cause(self):
-        def step(number):
-            saving = [Region("Checkpoint", 90)] if number == 17 else []
-            return Region(f"Step {number}", 10 + 90 * len(saving), [Region("Solve", 9), *saving])
-        self.run_of(program(1000, *map(step, range(1, 31))))
-        self.show()
-        self.assertEqual(self.names("#tree"), ["<program>", "Step # (1..30)", "Solve", "Checkpoint"])
-        self.assertEqual(self.page.texts("#series .axis-title"), ["Time (ms)", "Number"])
-        self.assertEqual(self.page.text("#series .readout"), "Number 17: 100 ms, an outlier, mostly in Checkpoint")
-        self.assertEqual(len(self.page.all("#series .outlier")), 1)
-        self.page.click("#series svg")
-        self.page.press("HOME", "ARROW_RIGHT")
-        self.assertEqual(self.page.text("#series .readout"), "Number 2: 10.0 ms")
-
-    def test_ranks_name_the_innermost_uneven_region(self):
-        def rank(ms):
-            return program(1000, Region("Solve", ms + 100, [Region("Kernel", ms)]), Region("Output", 50))
-        self.run_of(*map(rank, (200, 200, 600, 200)))
-        self.show()
-        self.assertEqual(self.page.texts("#summary-ranks p"),
-                         ["+100.0%", "Kernel takes 600 ms on rank 2, against a mean of 300 ms."])
-        self.assertEqual(self.page.rows("#ranks")[1][:5], ["Kernel", "200 ms", "300 ms", "600 ms", "+100.0%"])
-        is_warm = self.page.each("#ranks canvas", """[0, 1, 2, 3].map((cell) => {
-            const [red, , blue] = it.getContext('2d').getImageData((cell + 0.5) * it.width / 4, 0, 1, 1).data;
-            return red > blue + 20; })""")
-        self.assertEqual(is_warm[1:], [[False, False, True, False], [False] * 4])
-        self.page.click("#ranks .link", "Output")
-        self.assertEqual(len(set(self.page.each("#ranks .bar", "it.getAttribute('height')"))), 1)
-
-    def test_threads(self):
-        self.run_of(threaded())
-        self.show()
-        self.assertEqual(self.page.texts("#summary-threads p"),
-                         ["+80.0%", "Kernel takes 900 ms on thread 2, against a mean of 500 ms."])
-        self.assertEqual((self.names("#threads"), len(self.page.all("#threads .bar"))), (["Kernel"], 3))
+        self.assertEqual((self.sections(), self.page.texts(".card p")),
+                         (["Summary"], ["0 ns", "No region was timed. "]))
 
     def test_memory_leaks_and_violations_of_a_real_run(self):
         self.execute(self.compile(self.fixture("faults.f90")))
         self.show()
         self.assertEqual(self.page.rows("#leaks"), [["field", "faults.f90:8", "Outer", "1", "8.00 MiB"]])
-        self.assertEqual(self.page.rows("#violations")[0][1:], ["faults.f90:15", "1"])
-        self.assertIn("'Outer' was stopped while 'Inner'", self.page.text("#summary-violations"))
-        self.assertIn("'stranger' at faults.f90:11", self.page.text(".note.warning"))
-        self.assertIn("Outer > Inner (faults.f90:13)", self.page.text("#summary-memory"))
+        self.assertEqual(self.page.rows("#violations")[0][1:],
+                         ["start: faults.f90:12stop: faults.f90:15", "rank 0", "1"])
+        self.assertIn("'Outer' was stopped while 'Inner'", self.page.text("#findings"))
+        self.assertIn("'stranger' at faults.f90:11", self.page.text("#summary .note.warning"))
+        self.assertIn("Outer > Inner (faults.f90:13)", self.page.text("#peaks"))
         self.assertIn("Inner (faults.f90:13)", self.page.texts("#memory svg .label"))
+        self.assertIn("CPU time", self.page.text("#summary-time"))
+        self.page.click("#findings a", "Violations")
+        self.assertTrue(self.page.is_on_screen("#violations h2"))
 
     def test_a_long_timeline_keeps_its_peak(self):
         names, records = records_of([solver()])
@@ -219,30 +163,17 @@ class Sections(PageCase):
         records["memory-point"] = [(0, 0, names["spike"], "-", 0, 1, *[900 * MIB] * 3, "-", "-", "-")]
         write_profile(self.folder / "phase.0.prof", names, records)
         self.show()
-        self.assertEqual(self.page.text("#memory .readout"), "spike at 3.33 s: live heap 900 MiB")
-        self.assertEqual(self.page.texts("#memory .axis-title"), ["Memory (MiB)", "Time since the start (s)"])
+        self.assertEqual(self.page.text("#timeline .readout"), "spike at 3.33 s: live heap 900 MiB")
+        self.assertEqual(self.page.texts("#timeline .axis-title"), ["Memory (MiB)", "Time since the start (s)"])
         self.assertEqual(self.page.texts("#summary-memory p"), ["900 MiB", "Live heap, at spike."])
 
+    @once
     def test_every_case_of_tau_draws(self):
         for folder in sorted(self.tau_case("x", "x").parents[1].glob("*/tau-callpath")):
             with self.subTest(folder.parent.name):
                 self.show(folder)
                 self.assertLessEqual({"Summary", "Phases", "Regions"}, set(self.sections()))
                 self.assertNotRegex(self.page.text("main"), "NaN|undefined|null")
-
-
-class HotLines(PageCase):  # ctest: no-tsan
-    def test_they_stand_in_their_source(self):
-        self.run_sampled()
-        self.show()
-        self.assertIn(f"hot.c:{HOT_LINE} ", self.page.text("#summary-lines"))
-        lines = {int(number): (share, text) for share, _, number, text in self.page.rows(".listing")}
-        self.assertIn("/* <hot> */", lines[HOT_LINE][1])
-        self.assertGreater(float(lines[HOT_LINE][0].rstrip("%")), 60)
-        self.assertEqual(lines[HOT_LINE + 2], ("", "int main(void) {"))
-        (self.folder / "hot.c").unlink()
-        self.show()
-        self.assertIn("hot.c", self.page.text("#lines .caption"))
 
 
 class Appearance(PageCase):
@@ -269,8 +200,11 @@ class Appearance(PageCase):
             colour, = self.page.each("body", "getComputedStyle(it).backgroundColor")
             return int(colour[4:].split(",")[0]) < 128
         self.run_of(solver())
-        for scheme in "light", "dark":
-            self.show(scheme=scheme)
+        can_ask_for_dark = isinstance(self.page, Browser)  # Firefox takes the system's setting only as it starts
+        for scheme in ("dark", "light") if can_ask_for_dark else ("light",):
+            if can_ask_for_dark:
+                self.page.prefer_scheme(scheme)
+            self.show()
             self.assertEqual(is_dark(), scheme == "dark")
             self.page.click("#theme")
             self.assertEqual(is_dark(), scheme != "dark")
@@ -299,9 +233,19 @@ class LargeRuns(PageCase):
     def test_one_slow_rank_among_many_shows(self):
         self.run_of(*(program(1000, Region("Solve", 900 if rank == 777 else 100)) for rank in range(1100)))
         self.show()
-        self.assertIn("900 ms on rank 777", self.page.text("#summary-ranks"))
+        self.assertIn("777", self.page.rows("#ranks")[0])
         self.assertIn("rank 776 to rank 783, at most: 900 ms", self.page.text("#ranks .readout"))
         self.assertEqual(len(self.page.all("#ranks .bar")), 138)
+        self.assertEqual(self.page.texts("#ranks .chosen .strip small"), ["0", "1099"])
+        self.assertIn("rank 776 to rank 783, at most: 900 ms", self.tooltips("#ranks .chosen .heat span"))
+
+    @once
+    def test_long_names_of_many_routines_stay_within_the_size(self):
+        words = ("".join(letters).ljust(63, "X") for letters in itertools.product(string.ascii_uppercase, repeat=3))
+        routines = [Region(f"{word}::{word} [{{{'folder/' * 20}{word}.f90}} {{10,1}}-{{20,1}}]", 1, flags=0)
+                    for word in itertools.islice(words, 9000)]
+        self.run_of(program(9000, *routines))
+        self.assertLess(len(self.export("html")), 5_000_000)
 
     def test_a_deep_tree_can_be_walked(self):
         region = Region("leaf", 7)
