@@ -1,8 +1,6 @@
 /* The page's findings, which are the terminal's. */
 #include "report/html/page.h"
 
-#include "report/findings/findings.h"
-
 static void put_finding(struct page *page, const struct finding *finding) {
     const struct outline *outline = &page->outline;
     json_object(&page->json, NULL);
@@ -17,12 +15,14 @@ static void put_finding(struct page *page, const struct finding *finding) {
 }
 
 /* They are about the whole run, so --match leaves them out. */
-void page_put_findings(struct page *page) {
-    struct findings findings = {0};
+void page_make_findings(struct page *page) {
     if (!page->options->match)
-        findings_make(&findings, page->run, &page->sampled);
+        findings_make(&page->findings, page->run, &page->sampled);
+}
+
+void page_put_findings(struct page *page) {
     json_array(&page->json, "findings");
-    for (size_t i = 0; i < findings.count; i++)
-        put_finding(page, &findings.at[i]);
+    for (size_t i = 0; i < page->findings.count; i++)
+        put_finding(page, &page->findings.at[i]);
     json_end_array(&page->json);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/events.h"
 #include "base/clock.h"
+#include "profile/tau/events.h"
 #include "report/export.h"
 #include "report/html/page_text.h"
 #include "report/text/summary.h"
@@ -84,11 +85,22 @@ static void put_event(struct json *json, struct text name, const struct statisti
     json_end_object(json);
 }
 
+/* The section on leaks tells of these in better words. */
+static void drop_events_of_blocks(candidate_vec *list) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (!tau_event_is_of_blocks(name_text(list->items[i].name)))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
 static void put_events(struct page *page) {
     struct event_sums sums = {0};
     SCOPED_VEC candidate_vec list = {0};
     events_sum(&sums, page->run, &page->outline, &page->pruned);
     events_list(&sums, page->run, &USUAL_VIEW_OPTIONS, &list);
+    if (page->run->memory.allocations.count > 0)
+        drop_events_of_blocks(&list);
     const size_t shown = choose_rows(&list, &USUAL_VIEW_OPTIONS, MOST_EVENTS);
     json_unsigned(&page->json, "eventCount", list.count);
     json_array(&page->json, "events");
@@ -113,6 +125,7 @@ static void put_page(const struct export_job *job, const struct run *run) {
     page->json = (struct json){job->output, .is_for_page = true};
     page->run = run;
     sampled_load(&page->sampled, run);
+    page_make_findings(page);
     build_pruned_outline(&page->outline, &page->pruned, run, job->options, false);
     flat_build(&page->flat, &page->outline.run);
     VEC_RESIZE(page->region_of, page->flat.rows.count);

@@ -7,6 +7,7 @@
 #include "analysis/heat_map.h"
 #include "analysis/pruning.h"
 #include "analysis/spread.h"
+#include "report/findings/findings.h"
 #include "report/text/json.h"
 
 /* The cells for the rows of one spread. */
@@ -26,6 +27,7 @@ struct page {
     struct page_heat heat_of_series;
 
     struct sampled sampled;
+    struct findings findings;
     struct outline outline;
     pruning pruned;
     struct flat flat;    /* of the outline */
@@ -54,6 +56,10 @@ void page_hints(struct page *page, const char *key, const char *const *hints, si
 /* Call for each rank as it is merged. */
 void page_add_to_spreads(struct page *page, const struct run *run, const struct merged_rank *rank);
 void page_free_spreads(struct page *page);
+
+/* Call before the outline is built: findings take one of their own, and two at once would need more memory.
+ */
+void page_make_findings(struct page *page);
 
 /* Each writes a few keys of the data. The regions come last, when the others have named those that they need.
  */

@@ -20,7 +20,13 @@ function showSubject({kind, text, region}, target) {
       sortBy: {time: 'Self', overhead: 'Calls'}[kind]});
     return true;
   }
-  if (target === 'ranks') announce('showspread', region);
+  if (target === 'ranks') {
+    announce('showspread', region);
+    // Ranks and threads share one kind and one view, so only the sentence tells which it is about.
+    const sheet = /^(The busiest t|T)hread /.test(text) && document.getElementById('over-threads');
+    if (sheet) sheet.scrollIntoView();
+    return Boolean(sheet);
+  }
   const isNamed = ({name}) => [`'${name}' `, `${name} (`].some((start) => text.startsWith(start));
   const series = kind === 'outlier' && profile.series.find(({outliers}) => outliers.some(isNamed));
   if (series) announce('showmember', {series, number: series.outliers.find(isNamed).number});

@@ -136,21 +136,13 @@ class Icicle {
     return this.ruler.measureText(text).width + ICICLE.paddingPixels <= width;
   }
 
-  /** A cut label tells its block from all others or, failing that, from those in its row. No two names share one. */
+  /** A label that is cut still tells its block from all the others. */
   chooseLabels() {
     const {fontSize, fontFamily} = getComputedStyle(this.chart);
     this.ruler.font = `${fontSize} ${fontFamily}`;
-    const namesOf = (blocks) => [...new Set(blocks.map((block) => nodeName(block.node)))];
-    const all = namesOf(this.blocks);
-    const rows = Array.from({length: ICICLE.mostRows},
-      (_, row) => namesOf(this.blocks.filter((block) => block.row === row)));
-    const owners = new Map();
+    const names = [...new Set(this.blocks.map((block) => nodeName(block.node)))];
     for (const block of this.blocks.filter(({width}) => width >= ICICLE.labelPixels)) {
-      const name = nodeName(block.node);
-      const fits = (text) => this.fits(text, block.width);
-      const label = shortened(name, all, fits) || shortened(name, rows[block.row], fits);
-      if (!owners.has(label)) owners.set(label, name);
-      block.label = owners.get(label) === name ? label : '';
+      block.label = shortened(nodeName(block.node), names, (text) => this.fits(text, block.width));
     }
   }
 

@@ -70,6 +70,12 @@ function shortened(name, all, fits) {
     const head = start.length < NAMES.leastLetters ? '' : start;
     if ((head || tail) && isOwn((other) => other.startsWith(head) && other.endsWith(tail))) return head + end;
   }
-  const middles = parts.slice(1, -1).filter((part) => isOwn((other) => other.includes(part)));
-  return middles.map((part) => `\u2026${part.replace(/^[\s_:]+/, '')}\u2026`).find(fits) || '';
+  for (let dropped = 1; dropped < parts.length; dropped++) {
+    const rest = parts.slice(dropped).join('').replace(/^[\s_:]+/, '');
+    const middle = longestStart([...rest], (text) => fits(`\u2026${text}\u2026`));
+    if (middle.length >= NAMES.leastLetters && isOwn((other) => other.includes(middle))) {
+      return `\u2026${middle}${middle === rest ? '' : '\u2026'}`;
+    }
+  }
+  return '';
 }

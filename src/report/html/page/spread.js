@@ -33,7 +33,7 @@
  * @property {Array<?number>} cells By column; null where it did not run. Empty for a small region among thousands.
  */
 
-const HEAT = {fullAt: 0.5, slower: '224, 84, 24', faster: '59, 130, 214', mostNumbered: 12};
+const HEAT = {fullAt: 0.5, slower: '224, 84, 24', faster: '59, 130, 214', even: '#c4c9d2', mostNumbered: 12};
 
 /**
  * @param {string} unit
@@ -76,25 +76,57 @@ function rowColour({region}) {
 }
 
 /**
+ * @param {number} time
+ * @param {number} mean
+ * @returns {string} A colour that grows stronger with the distance from the mean.
+ */
+function heatTint(time, mean) {
+  const excess = mean > 0 ? time / mean - 1 : 0;
+  return `rgba(${excess > 0 ? HEAT.slower : HEAT.faster}, ${0.85 * Math.min(1, Math.abs(excess) / HEAT.fullAt)})`;
+}
+
+/**
  * @param {Spread} spread
  * @param {SpreadRow} row
- * @returns {HTMLElement} Each cell is tinted by its distance from the row's mean. With many, the ends are numbered.
+ * @returns {HTMLElement} A few cells, each with its number.
+ */
+function numberedCells(spread, row) {
+  return html('div', {class: 'heat'}, row.cells.map((time, at) => html('span',
+    {title: cellWords(spread, row, at),
+      ...time === null ? {class: 'absent'} : {style: `background:${heatTint(time, row.mean)}`}},
+    workerNumber(spread.unit, spread.columns[at].first))));
+}
+
+/**
+ * @param {Spread} spread
+ * @param {SpreadRow} row
+ * @returns {Content} Many cells, numbered at the ends. They are pixels, since as elements they are slow to draw.
+ */
+function paintedCells(spread, row) {
+  const {unit, columns} = spread;
+  const canvas = html('canvas', {class: 'heat absent', width: row.cells.length, height: 1, onpointermove: (event) => {
+    const at = Math.floor(row.cells.length * event.offsetX / canvas.clientWidth);
+    canvas.title = cellWords(spread, row, Math.max(0, Math.min(row.cells.length - 1, at)));
+  }});
+  const pen = canvas.getContext('2d');
+  row.cells.forEach((time, at) => {
+    for (const colour of time === null ? [] : [HEAT.even, heatTint(time, row.mean)]) {
+      pen.fillStyle = colour;
+      pen.fillRect(at, 0, 1, 1);
+    }
+  });
+  const end = (worker) => html('small', {class: 'dim'}, workerNumber(unit, worker));
+  return [end(columns[0].first), canvas, end(columns[columns.length - 1].last)];
+}
+
+/**
+ * @param {Spread} spread
+ * @param {SpreadRow} row
+ * @returns {HTMLElement}
  */
 function heatStrip(spread, row) {
-  const {unit, columns} = spread;
-  const {cells, mean} = row;
-  const isNumbered = cells.length <= HEAT.mostNumbered;
-  const cell = (time, at) => {
-    const excess = mean > 0 ? time / mean - 1 : 0;
-    const strength = 0.85 * Math.min(1, Math.abs(excess) / HEAT.fullAt);
-    const tint = `rgba(${excess > 0 ? HEAT.slower : HEAT.faster}, ${strength})`;
-    return html('span', {title: cellWords(spread, row, at), class: time === null ? 'absent' : null,
-      style: time === null ? null : `background:${tint}`}, isNumbered && workerNumber(unit, columns[at].first));
-  };
-  const end = (worker) => !isNumbered && html('small', {class: 'dim'}, workerNumber(unit, worker));
-  return html('div', {class: 'strip'}, end(columns[0].first),
-    html('div', {class: isNumbered ? 'heat numbered' : 'heat'}, cells.map(cell)),
-    end(columns[columns.length - 1].last));
+  return html('div', {class: 'strip'},
+    (row.cells.length <= HEAT.mostNumbered ? numberedCells : paintedCells)(spread, row));
 }
 
 /**
@@ -153,13 +185,12 @@ function spreadSheet(spread) {
   const bars = html('div', {});
   const named = profile.findings.filter(({kind}) => kind === 'imbalance').map(({region}) => region).filter(Boolean);
   let chosen = rows[recall(unit, Math.max(0, rows.findIndex((row) => named.includes(row.region))))];
-  const drawBars = () => fill(bars, chosen.cells.length > 0 && spreadBars(spread, chosen));
   const choose = (row) => {
     chosen = row;
     remember(unit, rows.indexOf(row));
     sheet.reach((other) => other === row);
     sheet.draw();
-    drawBars();
+    fill(bars, row.cells.length > 0 && spreadBars(spread, row));
   };
   const nameCell = (row) => [html('button', {type: 'button', class: 'link', onclick: () => {
     choose(row);
@@ -175,7 +206,7 @@ function spreadSheet(spread) {
     {title: 'Ran on', key: (row) => row.ranOn, cell: (row) => `${row.ranOn}/${population}`},
     {title: `Each ${unit}`, kind: 'cells', cell: (row) => row.cells.length > 0 && heatStrip(spread, row)},
   ], rows, {id: `${unit}-rows`, sortBy: 'Lost', limit: 12, isChosen: (row) => row === chosen});
-  drawBars();
+  choose(chosen);
   listen('showspread', (region) => choose(rows.find((row) => region && row.region === region) || chosen));
   return html('div', {class: 'sheet', id: `over-${unit}s`},
     profile.spreads.length > 1 && html('h3', {}, `Over ${unit}s`),
