@@ -1,5 +1,6 @@
 """The HTML report, used in headless Chromium and Firefox with the pointer and the keyboard."""
 import itertools
+import shutil
 import string
 
 from tests.report.export.browser import LAPTOP, PHONE, Browser
@@ -151,9 +152,13 @@ class Sections(PageCase):
         self.assertIn("'stranger' at faults.f90:11", self.page.text("#summary .note.warning"))
         self.assertIn("Outer > Inner (faults.f90:13)", self.page.text("#peaks"))
         self.assertIn("Inner (faults.f90:13)", self.page.texts("#memory svg .label"))
+        self.assertNotIn("malloc size", self.page.text("main"))
         self.assertIn("CPU time", self.page.text("#summary-time"))
         self.page.click("#findings a", "Violations")
         self.assertTrue(self.page.is_on_screen("#violations h2"))
+        shutil.copy(self.folder / "phase.0.prof", self.folder / "phase.1.prof")
+        self.show()
+        self.assertEqual(self.page.rows("#violations")[0][2:], ["2 ranks, first on rank 0", "2"])
 
     def test_a_long_timeline_keeps_its_peak(self):
         names, records = records_of([solver()])
@@ -237,7 +242,13 @@ class LargeRuns(PageCase):
         self.assertIn("rank 776 to rank 783, at most: 900 ms", self.page.text("#ranks .readout"))
         self.assertEqual(len(self.page.all("#ranks .bar")), 138)
         self.assertEqual(self.page.texts("#ranks .chosen .strip small"), ["0", "1099"])
-        self.assertIn("rank 776 to rank 783, at most: 900 ms", self.tooltips("#ranks .chosen .heat span"))
+        width, = self.page.each("#ranks .chosen .heat", "it.getBoundingClientRect().width")
+        self.page.point_at("#ranks .chosen .heat", round(width * (97.5 / 138 - 0.5)))
+        self.assertRegex(self.tooltips("#ranks .chosen .heat")[0], r"rank 7[678]\d to rank 7\d\d, at most: [19]00 ms")
+        is_warm, = self.page.each("#ranks .chosen canvas", """[96, 97, 98].map((cell) => {
+            const [red, , blue] = it.getContext('2d').getImageData(cell, 0, 1, 1).data;
+            return red > blue + 20; })""")
+        self.assertEqual(is_warm, [False, True, False])
 
     @once
     def test_long_names_of_many_routines_stay_within_the_size(self):

@@ -67,11 +67,13 @@ class Reading(PageCase):
     def test_cut_labels_keep_what_tells_blocks_apart(self):
         points = [Region(f"Gauss point {n}", 65) for n in range(1, 9)]
         kernels = [Region(f"advec_{part}_kernel_of_the_first_sweep", 120) for part in ("cell", "mom")]
-        self.run_of(program(1000, *points, *kernels))
+        wrappers = [Region(f"clover_leaf_{part}_of_all_the_tiles", 60) for part in ("exchange", "reduction")]
+        self.run_of(program(1000, *points, *kernels, *wrappers))
         self.show()
         labels = self.page.texts(".icicle .name")[1:]
         self.assertEqual([re.fullmatch(r"G\w+.*…(\d)", label)[1] for label in labels[:8]], list("12345678"))
-        self.assertEqual([label[:9] for label in labels[8:]], ["advec_cel", "advec_mom"])
+        self.assertEqual([label[:9] for label in labels[8:10]], ["advec_cel", "advec_mom"])
+        self.assertRegex(" ".join(labels[10:]), "^…exch.* …redu")
         self.assertEqual(set(self.page.each(".icicle button", "it.scrollWidth - it.clientWidth")), {0})
 
     def test_names_and_places_do_not_break_in_mid_word(self):

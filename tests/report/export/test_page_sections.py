@@ -117,6 +117,11 @@ class StepsAndRanks(PageCase):
         self.assertEqual(self.page.rows("#over-threads")[0],
                          ["Kernel", "200 ms", "500 ms", "900 ms", "400 ms", "80.0%", "2", "3/3", "012"])
         self.assertEqual(len(self.page.all("#over-threads .bar")), 3)
+        self.run_of(threaded(), threaded(), folder="hybrid")
+        self.show("hybrid", size=(1280, 400))
+        self.page.click("#findings a", "Ranks and threads")
+        self.assertTrue(self.page.is_on_screen("#over-threads .chosen"))
+        self.assertEqual(self.page.texts("#over-threads .chosen .heat span"), "0.0 0.1 0.2 1.0 1.1 1.2".split())
 
 
 LEAKING = """
@@ -205,7 +210,7 @@ class HotLines(PageCase):  # ctest: no-tsan
             #include <time.h>
             static volatile double sum;
             static void *burn(void *unused) {
-                while (clock() < CLOCKS_PER_SEC / 40)
+                while (clock() < CLOCKS_PER_SEC / 4)
                     for (int i = 0; i < 1000000; i++) sum += i;
                 return unused;
             }
@@ -217,7 +222,7 @@ class HotLines(PageCase):  # ctest: no-tsan
                 phase_stop("Work");
             }
             """)
-        self.execute(brief, env={"PHASE_SAMPLE": 1})
+        self.execute(brief, env={"TAU_EBS_PERIOD": 50000})
         self.show()
         self.assertRegex(self.page.text("#summary-lines"), r"~\d.*too few to rely on")
         self.assertTrue(any(row[0].startswith("~") for row in self.page.rows(".listing")))
