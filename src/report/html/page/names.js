@@ -70,7 +70,7 @@ function shortened(name, all, fits) {
     const head = start.length < NAMES.leastLetters ? '' : start;
     if ((head || tail) && isOwn((other) => other.startsWith(head) && other.endsWith(tail))) return head + end;
   }
-  for (let dropped = 1; dropped < parts.length; dropped++) {
+  for (let dropped = parts.length - 1; dropped > 0; dropped--) {
     const rest = parts.slice(dropped).join('').replace(/^[\s_:]+/, '');
     const middle = longestStart([...rest], (text) => fits(`\u2026${text}\u2026`));
     if (middle.length >= NAMES.leastLetters && isOwn((other) => other.includes(middle))) {
