@@ -4,7 +4,8 @@ enum { FEWEST_SAMPLES = 5, LEAST_BYTES = 16 * KIB };
 
 struct course {
     const struct memory_sample *first, *second, *last;
-    uint64_t kept, rises;
+    uint64_t kept;
+    uint64_t highest, rises; /* only a new high counts as a rise, or a sawtooth would pass for growth */
 };
 
 /* Labels and nodes may differ from step to step, as long as the call is the same. */
@@ -45,9 +46,10 @@ struct memory_rise memory_find_rise(const struct run *run) {
         const struct memory_sample *sample = &run->memory.timeline.items[i];
         const uint32_t index = map_number(&index_of, place_of(run, &sample->source), courses.count);
         if (index == courses.count)
-            VEC_PUSH(courses, {sample, NULL, sample});
+            VEC_PUSH(courses, {sample, NULL, sample, .highest = figure_of(sample)});
         struct course *course = &courses.items[index];
-        course->rises += figure_exceeds(figure_of(sample), figure_of(course->last));
+        course->rises += figure_exceeds(figure_of(sample), course->highest);
+        course->highest = larger_figure(course->highest, figure_of(sample));
         course->second = course->kept++ == 1 ? sample : course->second;
         course->last = sample;
     }

@@ -154,6 +154,11 @@ class RealPrograms(FindingsCase):  # ctest: plain
         finding = self.run_c(self.GROWING % "", TAU_TRACK_HEAP=1, PHASE_MEMORY_PERCENT=100)["memory_growth"]
         self.assertRegex(finding["text"], r"^The heap grows by 4\.00 KiB in each call of 'Step', 200 KiB in all")
 
+    def test_a_sawtooth_is_no_growth(self):
+        self.assertNotIn("memory_growth", self.run_c(
+            "for (int i = 0; i < 70; i++) { void *block = malloc(10000 * (i % 7)); phase_memory_here(NULL); "
+            "free(block); }"))
+
     def test_memory_that_is_steady_or_freed_is_no_finding(self):
         found = self.run_c("""for (int i = 0; i < 50; i++) {
             void *block = malloc(9999); phase_alloc(block, 9999, "a.c", 1);
