@@ -20,6 +20,7 @@ struct audit {
     uint64_t calls;
     struct delays inside; /* the audited calls */
     int64_t outside;
+    bool was_guilty;     /* in the last audit */
     uint32_t acquittals; /* in a row; each makes the next audit twice as hard to earn */
 };
 
@@ -28,8 +29,10 @@ static inline bool audit_is_running(const struct audit *audit) {
 }
 
 /* After a gap, with the delay in it and that in the call which ended it. An audit begins once `price` of
- * delay has come together for each call that it would time. */
-void audit_note_gap(struct audit *audit, uint64_t gap, int64_t delay, int64_t inside, int64_t price);
+ * delay has come together for each call that it would time. Hundreds of routines may see the same delays, so
+ * those with no slow call against them take turns. */
+void audit_note_gap(struct audit *audit, uint64_t gap, int64_t delay, int64_t inside, int64_t price,
+                    int64_t now);
 /* During an audit: the delay in a call, and that since the call before. True if it was the last. */
 bool audit_note_call(struct audit *audit, int64_t inside, int64_t outside);
 

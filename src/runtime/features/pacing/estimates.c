@@ -194,7 +194,7 @@ void estimates_review(struct thread *thread, struct node *node, int64_t duration
     if (inside == 0 && before == 0 && passed > 0)
         estimate->usual_period += (passed / (int64_t)(gap + 1) - estimate->usual_period) / 2;
     if (!audit_is_running(&estimate->audit))
-        audit_note_gap(&estimate->audit, gap, before, inside, estimate->tiny_ticks);
+        audit_note_gap(&estimate->audit, gap, before, inside, estimate->tiny_ticks, now);
     else if (audit_note_call(&estimate->audit, inside, before))
         end_audit(estimate, node, now);
     if (!(node->manner & MANNER_COUNTED))

@@ -199,6 +199,20 @@ TEST(the_callers_own_work_between_bursts_is_not_the_routines_and_costs_few_timed
     CHECK(profile_now()->threads.items[0].counted_calls > 4000 * 1000 * 95 / 100);
 }
 
+TEST(many_routines_that_see_the_same_delays_take_turns_at_being_audited) {
+    enum { ROUTINES = 100, STEPS = 400, BURST = 100 };
+    for (size_t step = 0; step < STEPS; step++) {
+        for (size_t i = 0; i < (size_t)ROUTINES * BURST; i++) {
+            char name[16];
+            snprintf(name, sizeof name, "tiny%zu", i / BURST);
+            enter(name);
+            pass_ns(QUICK_NS);
+            leave(name);
+        }
+    }
+    CHECK(profile_now()->threads.items[0].counted_calls > ROUTINES * STEPS * BURST / 100 * 85);
+}
+
 TEST(slow_calls_that_begin_after_the_routine_was_acquitted_are_found) {
     enter("loop");
     uint64_t truth = call_with_delays(1000, 5000, 300000, true);
