@@ -15,7 +15,7 @@ struct builder {
     const struct spreads *spreads;
     const struct view_options *options;
     bool is_over_threads;
-    VEC(struct step_loss) by_name, by_series; /* the latter by first_alike; both empty over threads */
+    VEC(struct step_loss) by_name, by_series; /* the latter by first_alike */
     VEC(struct balance_row) all;
     candidate_vec candidates; /* whose items are indexes into `all` */
 };
@@ -34,7 +34,10 @@ static void compare_steps(struct builder *builder) {
     SCOPED_VEC imbalances list = {0};
     SCOPED_VEC index_vec outer = {0};
     outline_build(&outline, run, (struct outline_rules){FEWEST_STEPS, builder->options->depth});
-    imbalances_of_outline(&list, &outline, run);
+    if (builder->is_over_threads)
+        imbalances_of_threads(&list, &outline);
+    else
+        imbalances_of_outline(&list, &outline, run);
     derive_recursion(TREE_SHAPE(outline.run), &outer);
     VEC_RESIZE(builder->by_name, run->names.count);
     VEC_RESIZE(builder->by_series, run->names.count);
@@ -142,7 +145,7 @@ void balance_build(struct balance *balance, const struct run *run, const struct 
     VEC_RESIZE(is_estimated, run->names.count);
     for (size_t i = 0; i < run->nodes.count; i++)
         is_estimated.items[run->nodes.items[i].name] |= (run->nodes.items[i].flags & NODE_ESTIMATED) != 0;
-    if (!is_over_threads && !spreads->names.of_self_time && run->regions.series_count > 0)
+    if (!spreads->names.of_self_time && run->regions.series_count > 0)
         compare_steps(&builder);
     for (uint32_t name = 0; name < spreads->names.over_ranks.count; name++)
         offer(&builder, &spreads->names, name, run_text(run, name).start,

@@ -175,7 +175,7 @@ static void blame_rank(struct builder *builder, struct series_outlier *outlier,
     const struct imbalance *cause = imbalance_cause(suspects.items, own_count, source);
     if (cause && imbalance_may_be_waiting(cause, source))
         cause = imbalance_cause(suspects.items, suspects.count, source);
-    if (!cause || imbalance_is_named_for_waiting(cause, source))
+    if (!cause || (imbalance_signs_of_waiting(cause, source) & SIGN_NAME))
         return;
     outlier->cause = builder->outline->node_of.items[cause->node];
     outlier->cause_excess_ns = cause->range_ns * source->ranks;

@@ -1,10 +1,10 @@
 #include "analysis/memory/rise.h"
 
-enum { FEWEST_SAMPLES = 5, LEAST_BYTES = 16 * KIB };
+enum { FEWEST_RISES = 4, LEAST_BYTES = 16 * KIB };
 
 struct course {
     const struct memory_sample *first, *second, *last;
-    uint64_t kept;
+    uint64_t kept, changes, last_rise;
     uint64_t highest, rises; /* only a new high counts as a rise, or a sawtooth would pass for growth */
 };
 
@@ -25,8 +25,9 @@ static uint64_t figure_of(const struct memory_sample *sample) {
 static struct memory_rise rise_of(const struct run *run, const struct course *course) {
     static const double nearly_all = 0.8;
     const uint64_t from = course->second ? figure_of(course->second) : 0, to = figure_of(course->last);
-    if (course->kept < FEWEST_SAMPLES || (double)course->rises < nearly_all * (double)(course->kept - 1) ||
-        to == UNAVAILABLE || to <= from || to - MIN(figure_of(course->first), to) < LEAST_BYTES)
+    if (course->rises < FEWEST_RISES || (double)course->rises < nearly_all * (double)course->changes ||
+        3 * course->last_rise < 2 * course->kept || to == UNAVAILABLE || to <= from ||
+        to - MIN(figure_of(course->first), to) < LEAST_BYTES)
         return (struct memory_rise){0};
     const uint64_t samples =
         course->kept * VEC_LAST(run->memory.timeline).number / MAX(run->memory.timeline.count, 1);
@@ -48,7 +49,10 @@ struct memory_rise memory_find_rise(const struct run *run) {
         if (index == courses.count)
             VEC_PUSH(courses, {sample, NULL, sample, .highest = figure_of(sample)});
         struct course *course = &courses.items[index];
-        course->rises += figure_exceeds(figure_of(sample), course->highest);
+        const bool rises = figure_exceeds(figure_of(sample), course->highest);
+        course->rises += rises;
+        course->last_rise = rises ? course->kept : course->last_rise;
+        course->changes += figure_of(sample) != figure_of(course->last);
         course->highest = larger_figure(course->highest, figure_of(sample));
         course->second = course->kept++ == 1 ? sample : course->second;
         course->last = sample;

@@ -1,4 +1,4 @@
-/* Memory that is larger at nearly every sample from one place, as at the end of each time step. */
+/* Memory that keeps reaching new highs at the samples from one place, as at the end of each time step. */
 #pragma once
 
 #include "profile/run/run.h"

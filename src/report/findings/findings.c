@@ -68,12 +68,13 @@ struct finding about_time(const struct evidence *evidence, const char *kind, con
 }
 
 void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled) {
-    struct evidence evidence = {run, sampled, .lone_name = NONE, .findings = findings};
+    struct evidence evidence = {run, sampled, .findings = findings};
     findings->count = 0;
     outline_build(&evidence.outline, run, (struct outline_rules){LONG_SERIES, UINT32_MAX, true});
     evidence.run_ns = (double)run->nodes.items[RUN_ROOT].time.busiest_total / run->ranks;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         kinds[i](&evidence);
+    map_free(&evidence.told_names);
     outline_free(&evidence.outline);
 }
 

@@ -13,7 +13,7 @@ struct evidence {
     double run_ns; /* of one rank */
     /* What the kind for imbalance has found, so that later ones do not say it again. */
     double waiting_ns;
-    uint32_t lone_name; /* of a region that one rank runs alone, or NONE */
+    struct map told_names; /* of regions that one rank runs alone, or where the others wait */
     struct findings *findings;
 };
 

@@ -55,13 +55,13 @@ static bool find_growing_region(struct evidence *evidence) {
         const uint32_t node = suspects.items[0].item;
         const struct region_growth *region = &growth.regions.items[node];
         const double each = net_growth(region) / (double)region->record.measured,
-                     all = suspects.items[0].weight / run->ranks;
+                     all = suspects.items[0].weight;
         struct finding finding = about_bytes(run, "memory_growth", "memory", all, region->first_source);
         finding.cost = fmax(finding.cost, least_cost_of_growth);
         finding.place = code_place(outline_code(&growth.outline, node));
-        offer(evidence, finding, "The heap grows by %s in each call of %s, %s in all",
+        offer(evidence, finding, "The heap grows by %s in each call of %s, %s %s",
               byte_size(whole_bytes(each)).text, mention(&growth.outline, node).text,
-              byte_size(whole_bytes(all)).text);
+              byte_size(whole_bytes(all)).text, run->ranks > 1 ? "on all ranks together" : "in all");
     }
     growth_free(&growth);
     return has_one;
@@ -127,18 +127,23 @@ void find_leak(struct evidence *evidence) {
     SCOPED_VEC block_rows rows = {0};
     if (run->abnormal_ranks == 0)
         memory_list_blocks(run, BLOCKS_AT_END, evidence->outline.node_of.items, &rows);
+    const struct across_ranks *leaked = &run->memory.leaked;
+    const bool is_on_one_rank = leaked->bytes.max >= 0.9 * leaked->bytes.sum;
+    const struct label where = run->ranks == 1  ? (struct label){""}
+                               : is_on_one_rank ? label_of(" on rank %u", leaked->largest_rank)
+                                                : label_of(" on all ranks together");
     const struct block_row *row = NULL;
     double all = 0;
     for (size_t i = 0; i < rows.count; i++) {
-        all += (double)rows.items[i].total.bytes / run->ranks;
-        if (!row && rows.items[i].total.blocks >= (uint64_t)LEAST_BLOCKS * run->ranks)
+        all += (double)rows.items[i].total.bytes;
+        if (!row && rows.items[i].total.blocks >= (uint64_t)LEAST_BLOCKS * (is_on_one_rank ? 1 : run->ranks))
             row = &rows.items[i];
     }
     const bool repeats = row && row->total.bytes >= rows.items[0].total.bytes / 1000;
     if (!repeats && all < MIB)
         return;
     row = repeats ? row : rows.items;
-    const double bytes = (double)row->total.bytes / run->ranks;
+    const double bytes = (double)row->total.bytes;
     const bool is_whole = repeats || rows.count == 1;
     struct finding finding = about_bytes(run, "leak", "leaks", is_whole ? bytes : all,
                                          evidence->outline.nodes.items[row->node].source);
@@ -151,13 +156,13 @@ void find_leak(struct evidence *evidence) {
     if (variable.length > 0)
         put_format(&words, " of '%.*s'", (int)variable.length, variable.start);
     if (repeats)
-        put_format(&words, " in %s", plural(row->total.blocks / run->ranks, "block").text);
+        put_format(&words, " in %s", plural(row->total.blocks, "block").text);
     if (finding.place.text[0])
         put_format(&words, " from %s", finding.place.text);
     if (is_whole) {
-        offer(evidence, finding, "%s is never deallocated", output_string(&words));
+        offer(evidence, finding, "%s is never deallocated%s", output_string(&words), where.text);
         return;
     }
-    offer(evidence, finding, "%s is never deallocated; the largest part is %s",
-          byte_size(whole_bytes(all)).text, output_string(&words));
+    offer(evidence, finding, "%s is never deallocated%s; the largest part is %s",
+          byte_size(whole_bytes(all)).text, where.text, output_string(&words));
 }

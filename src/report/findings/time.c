@@ -47,10 +47,7 @@ static void list_busiest(const struct evidence *evidence, const struct flat *fla
     const struct outline *outline = &evidence->outline;
     for (uint32_t i = RUN_ROOT + 1; i < flat->rows.count; i++) {
         const struct flat_row *row = &flat->rows.items[i];
-        const bool is_told =
-            row->name == evidence->lone_name ||
-            (evidence->waiting_ns > 0 && is_named_for_waiting(run_label(&outline->run, row->name)));
-        if (!is_told && !is_unaccounted(outline, row->node))
+        if (!map_get(&evidence->told_names, row->name) && !is_unaccounted(outline, row->node))
             VEC_PUSH(*rows, {i, i, .weight = self_ns_of(evidence, &row->time)});
     }
 }
@@ -77,36 +74,46 @@ void find_time(struct evidence *evidence) {
                      mention(outline, flat.rows.items[rows.items[1].item].node).text,
                      share_of_run(evidence, rows.items[1].weight).text);
         const double ns = rows.items[0].weight;
-        const bool is_short = strlen(next) + strlen(mention(outline, first->node).text) <= 36;
+        const bool is_close = count > 1 && rows.items[1].weight >= 0.75 * ns;
+        const bool fits_one_line = strlen(next) + strlen(mention(outline, first->node).text) <= 36;
         offer(evidence, about_time(evidence, "time", "flat", first->node, ns),
               "%s takes %s%s, %s of the run%s", mention(outline, first->node).text,
               first->flags & NODE_ESTIMATED ? "about " : "", duration(ns).text,
-              share_of_run(evidence, ns).text, is_short ? next : "");
+              share_of_run(evidence, ns).text, is_close || fits_one_line ? next : "");
     }
     flat_free(&flat);
 }
 
 void find_unaccounted(struct evidence *evidence) {
-    enum { LEAST_PERCENT = 30 };
+    enum { LEAST_PERCENT = 30, LEAST_PERCENT_IN_ALL = 50 };
     const struct run *tree = &evidence->outline.run;
     uint32_t most = RUN_ROOT;
-    for (uint32_t node = RUN_ROOT + 1; node < tree->nodes.count; node++)
-        if (is_unaccounted(&evidence->outline, node) &&
-            tree->nodes.items[node].time.busiest_self > tree->nodes.items[most].time.busiest_self)
-            most = node;
-    const double ns = self_ns_of(evidence, &tree->nodes.items[most].time),
-                 unexplained_ns = ns - evidence->waiting_ns;
+    double all_ns = 0;
+    for (uint32_t node = RUN_ROOT; node < tree->nodes.count; node++) {
+        if (!is_unaccounted(&evidence->outline, node))
+            continue;
+        all_ns += self_ns_of(evidence, &tree->nodes.items[node].time);
+        most = tree->nodes.items[node].time.busiest_self > tree->nodes.items[most].time.busiest_self ? node
+                                                                                                     : most;
+    }
+    const double most_ns = self_ns_of(evidence, &tree->nodes.items[most].time);
+    const bool is_in_one = percent_of(most_ns - evidence->waiting_ns, evidence->run_ns) >= LEAST_PERCENT;
+    const double ns = is_in_one ? most_ns : all_ns, unexplained_ns = ns - evidence->waiting_ns;
     if (evidence->sampled->count > 0 || tree->nodes.count == 1 || unexplained_ns < NOTICEABLE_NS ||
-        percent_of(unexplained_ns, evidence->run_ns) < LEAST_PERCENT)
+        (!is_in_one && percent_of(unexplained_ns, evidence->run_ns) < LEAST_PERCENT_IN_ALL))
         return;
     struct finding finding = about_time(evidence, "unaccounted", NULL, most, ns);
     finding.command = "phase run --sample";
-    if (most == RUN_ROOT)
-        offer(evidence, finding, "%s, %s of the run, lies outside every region", duration(ns).text,
-              share_of_run(evidence, ns).text);
+    const struct label time = duration(ns), share = share_of_run(evidence, ns);
+    const struct place_label region = mention(&evidence->outline, most);
+    if (!is_in_one)
+        offer(evidence, finding, "%s, %s of the run, is unaccounted for in several phases, most of all in %s",
+              time.text, share.text, region.text);
+    else if (most == RUN_ROOT)
+        offer(evidence, finding, "%s, %s of the run, lies outside every region", time.text, share.text);
     else
-        offer(evidence, finding, "%s spends %s, %s of the run, outside the regions in it",
-              mention(&evidence->outline, most).text, duration(ns).text, share_of_run(evidence, ns).text);
+        offer(evidence, finding, "%s spends %s, %s of the run, outside the regions in it", region.text,
+              time.text, share.text);
 }
 
 void find_overhead(struct evidence *evidence) {

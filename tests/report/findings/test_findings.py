@@ -49,6 +49,10 @@ class Time(FindingsCase):
             "'Solve' spends 800 ms, 80% of the run, outside the regions in it (phase run --sample).",
             "'Assemble' takes 200 ms, 20% of the run (--view flat)."])
 
+    def test_time_that_is_unaccounted_in_several_phases(self):
+        self.run_of(program(1000, *(Region(name, 250, [Region("Tiny", 20)]) for name in "ABCD")))
+        self.assertRegex(self.texts()["unaccounted"], "^920 ms, 92% of the run, is unaccounted for in several phases")
+
     def test_a_small_region_is_no_news_if_most_of_a_short_run_is_outside_it(self):
         self.run_of(program(3, Region("Row", 0.1)))
         self.assertEqual(self.texts(), {})
@@ -114,10 +118,57 @@ class Balance(FindingsCase):
 
     def test_steps_that_slow_down(self):
         self.assertRegex(self.run_steps(41, lambda rank, step: 9 + step)["slowing"],
-                         r"^'Step #' slows from 10\.0 ms to 50\.0 ms over 41 steps, which adds 67% of the run")
+                         r"^'Step #' slows from 11\.5 ms to 48\.5 ms over 41 steps, which adds 62% of the run")
 
-    def test_a_trend_begins_no_lower_than_the_quickest_step(self):
-        self.assertRegex(self.run_steps(41, lambda rank, step: 1 + step**2 / 10)["slowing"], r"slows from 2\.00 ms ")
+    def test_steps_that_become_slower_at_once_are_no_outliers(self):
+        texts = self.run_steps(20, lambda rank, step: 19 if step < 14 else 79)
+        self.assertRegex(texts["slowing"], r"from 20\.0 ms to 80\.0 ms over 20 steps, which adds 47% of the run")
+        self.assertNotIn("outlier", texts)
+
+    def test_several_equal_outliers_are_counted(self):
+        texts = self.run_steps(40, lambda rank, step: 10 + 90 * (step % 10 == 5))
+        self.assertIn("there are 4 such steps", texts["outlier"])
+
+    def test_two_slow_ranks_are_no_moving_load(self):
+        texts = self.run_steps(20, lambda rank, step: 50 + (rank == step % 2) / 100 if rank < 2 else 10)
+        self.assertRegex(texts["imbalance"], "^Rank [01] spends 400 ms more than the mean in 'Compute'")
+
+    def test_a_rank_with_little_work_is_not_blamed_for_its_wait(self):
+        self.assertRegex(self.run_steps(20, lambda rank, step: 10 if rank == 3 else 50)["imbalance"],
+                         "^Rank [012] spends 200 ms more than the mean in 'Compute'")
+
+    def test_work_with_a_name_like_a_wait(self):
+        self.run_of(*(program(1001, Region("Exchange-correlation", ms), Region("Total energy", 1001 - ms))
+                      for ms in (200, 1000)))
+        self.assertRegex("\n".join(self.texts().values()),
+                         "^'Exchange-correlation' takes .*\nRank 1 .* 'Exchange-correlation'")
+
+    def test_a_division_of_labour_is_no_imbalance(self):
+        self.run_of(program(900, Region("Ocean", 900)), program(900, Region("Atmosphere", 900)))
+        self.assertNotIn("imbalance", self.texts())
+        self.run_of(*(program(1010, Region("Land", ms), Region("Sea", 1000 - ms), Region("Barrier", 10))
+                      for ms in (200, 800)))
+        self.assertNotIn("imbalance", self.texts())
+
+    def test_two_causes_are_both_told(self):
+        def rank(compute, write):
+            return program(1500, Region("Compute", compute), *[Region("Write", write)] * (write > 0),
+                           Region("Barrier", 1500 - compute - write))
+        self.run_of(rank(300, 700), rank(800, 0), rank(300, 0))
+        self.assertRegex(self.wide("report"), "(?s)- Rank 0 alone .* 'Write'.*- Rank 1 .* 'Compute'")
+
+    def test_steps_without_waits_after_a_long_start(self):
+        def steps(rank):
+            return (Region(f"Step {n}", 60 if n % 2 == rank else 20) for n in range(20))
+        self.run_of(*(program(1300, Region("Setup", 500), *steps(rank)) for rank in range(2)))
+        self.assertNotIn("imbalance", self.texts())
+
+    def test_threads_that_take_turns_are_compared_step_by_step_in_the_table_too(self):
+        first = program(600, *(Region(f"Step {n}", 50, [Region("Work", 50 - 40 * (n % 2))]) for n in range(12)))
+        second = program(600, *(Region("Work", 10 + 40 * (n % 2), host=(f"Step {n}",)) for n in range(12)))
+        self.run_of([first, second])
+        self.assertIn("The busiest thread spends 240 ms more", self.texts()["imbalance"])
+        self.assertRegex(self.view("ranks"), r"66\.7% +varies .* Work \(step by step\)")
 
     def test_small_differences_are_no_findings(self):
         self.assertEqual(list(self.run_steps(200, lambda rank, step: 20 + rank / 2 + step / 100 + 9 * (step == 50))),
@@ -153,6 +204,24 @@ class RealPrograms(FindingsCase):  # ctest: plain
     def test_memory_that_grows_in_each_call(self):
         finding = self.run_c(self.GROWING % "", TAU_TRACK_HEAP=1, PHASE_MEMORY_PERCENT=100)["memory_growth"]
         self.assertRegex(finding["text"], r"^The heap grows by 4\.00 KiB in each call of 'Step', 200 KiB in all")
+
+    def test_memory_that_grows_in_some_steps_only(self):
+        self.assertIn("memory_growth", self.run_c(
+            "for (int i = 0; i < 50; i++) { if (i % 5 == 4) (void)!malloc(9000); phase_memory_here(NULL); }"))
+
+    def test_a_leak_on_one_rank_is_that_ranks(self):
+        program = self.c("""
+            #include <phase.h>
+            #include <stdlib.h>
+            int main(void) {
+                phase_start("A");
+                for (int i = 0; i < 10 && atoi(getenv("PMI_RANK")) == 3; i++) phase_alloc(malloc(1), 1 << 20, "a.c", 7);
+                phase_stop("A");
+            }""")
+        for rank in range(4):
+            self.execute(program, env={"PMI_RANK": rank, "PMI_SIZE": 4})
+        self.assertEqual(self.texts()["leak"],
+                         "10.0 MiB in 10 blocks from a.c:7 is never deallocated on rank 3 (--view leaks).")
 
     def test_a_sawtooth_is_no_growth(self):
         self.assertNotIn("memory_growth", self.run_c(
