@@ -131,6 +131,13 @@ class Tables(PageCase):
         self.assertEqual(self.names("#tree"), ["<program>", "Assemble", "Quadrature"])
 
 
+class HeapPeak(PageCase):  # ctest: plain
+    def test_it_is_placed_in_the_source(self):
+        self.execute(self.compile(self.fixture("faults.f90")))
+        self.show()
+        self.assertIn("Outer > Inner (faults.f90:13)", self.page.text("#peaks"))
+
+
 class Sections(PageCase):
     def test_those_without_data_are_left_out(self):
         self.run_of(solver())
@@ -150,7 +157,6 @@ class Sections(PageCase):
                          ["start: faults.f90:12stop: faults.f90:15", "rank 0", "1"])
         self.assertIn("'Outer' was stopped while 'Inner'", self.page.text("#findings"))
         self.assertIn("'stranger' at faults.f90:11", self.page.text("#summary .note.warning"))
-        self.assertIn("Outer > Inner (faults.f90:13)", self.page.text("#peaks"))
         self.assertIn("Inner (faults.f90:13)", self.page.texts("#memory svg .label"))
         self.assertNotIn("malloc size", self.page.text("main"))
         self.assertIn("CPU time", self.page.text("#summary-time"))
