@@ -129,5 +129,5 @@ class KeepingInSubproject(KeepingCase):  # ctest: plain gfortran
             add_link_options(-fuse-ld=lld {" ".join(LEAN)})
             add_compile_options("$<$<COMPILE_LANGUAGE:C>:{";".join(HOOKED)}>")
             add_subdirectory("{build.SOURCE}" "phase with a blank")
-            """)
+            """, "-GUnix Makefiles")  # CMake 3.25's rules for Ninja break on a blank in a Fortran object's path
         self.assertIn("tree", self.execute("build/phase with a blank/bin/phase", "report", "--help").stdout)
