@@ -1,5 +1,7 @@
 #include "analysis/events.h"
 
+#include "profile/tau/events.h"
+
 void events_sum(struct event_sums *sums, const struct run *run, const struct outline *outline,
                 const pruning *pruned) {
     SCOPED_MAP struct map event_of = {0}, context_of = {0};
@@ -56,4 +58,12 @@ void events_list_contexts(const struct event_sums *sums, const struct event_sum 
         VEC_PUSH(*list, candidate_for(i, &contexts[i].values,
                                       tree->names.items[tree->nodes.items[contexts[i].subject].name], sort,
                                       event->values.count));
+}
+
+void drop_events_of_blocks(candidate_vec *list) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (!tau_event_is_of_blocks(name_text(list->items[i].name)))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
 }

@@ -27,3 +27,6 @@ void events_list(const struct event_sums *sums, const struct run *run, const str
                  candidate_vec *list);
 void events_list_contexts(const struct event_sums *sums, const struct event_sum *event,
                           const struct run *tree, enum sort_key sort, candidate_vec *list);
+
+/* Removes TAU's events on allocated blocks, which the reports on memory tell of in better words. */
+void drop_events_of_blocks(candidate_vec *list);

@@ -3,7 +3,6 @@
 
 #include "analysis/events.h"
 #include "base/clock.h"
-#include "profile/tau/events.h"
 #include "report/export.h"
 #include "report/html/page_text.h"
 #include "report/text/summary.h"
@@ -83,15 +82,6 @@ static void put_event(struct json *json, struct text name, const struct statisti
     json_real(json, "max", values->max);
     json_real(json, "deviation", deviation_of(values));
     json_end_object(json);
-}
-
-/* The section on leaks tells of these in better words. */
-static void drop_events_of_blocks(candidate_vec *list) {
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++)
-        if (!tau_event_is_of_blocks(name_text(list->items[i].name)))
-            list->items[kept++] = list->items[i];
-    list->count = kept;
 }
 
 static void put_events(struct page *page) {

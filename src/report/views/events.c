@@ -59,15 +59,6 @@ static void add_contexts(struct printer *printer, const struct event_sum *event,
         add_folded_row(&printer->table, cells, list->count - shown, CONTEXT_INDENT, &printer->legend);
 }
 
-/* The views on memory tell of these in better words. */
-static void drop_memory_events(candidate_vec *list) {
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++)
-        if (!tau_event_is_of_blocks(name_text(list->items[i].name)))
-            list->items[kept++] = list->items[i];
-    list->count = kept;
-}
-
 size_t count_lines_of_events(const struct run *run) {
     SCOPED_MAP struct map names = {0};
     for (size_t i = 0; i < run->events.count && names.count <= BRIEF_EVENTS; i++)
@@ -86,7 +77,7 @@ static size_t print_events(struct printer *printer, size_t usual_count) {
     events_sum(&printer->sums, printer->run, printer->outline, NULL);
     events_list(&printer->sums, printer->run, printer->options, &list);
     if (!printer->outline)
-        drop_memory_events(&list);
+        drop_events_of_blocks(&list);
     const size_t count = list.count, shown = choose_rows(&list, printer->options, usual_count);
     for (size_t i = 0; i < shown; i++) {
         const struct event_sum *event = &printer->sums.events.items[list.items[i].item];
