@@ -123,3 +123,19 @@ foreach(library phase phase_static)
                         ARCHIVE_OUTPUT_DIRECTORY ${phase_lib_dir})
   add_library(phase::${library} ALIAS ${library})
 endforeach()
+
+# What 'phase run' preloads. Each needs libphase.so beside it.
+function(phase_add_preload name)
+  file(GLOB sources CONFIGURE_DEPENDS preload/*.c preload/${name}/*.c)
+  add_library(phase_${name} SHARED ${sources})
+  target_link_libraries(phase_${name} PRIVATE phase_private $<TARGET_FILE:phase> ${CMAKE_DL_LIBS})
+  add_dependencies(phase_${name} phase)
+  target_compile_options(phase_${name} PRIVATE -O2 -fno-plt -fno-semantic-interposition)
+  target_link_options(phase_${name} PRIVATE LINKER:-z,nodelete LINKER:-z,now)
+  set_target_properties(phase_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${phase_lib_dir} INSTALL_RPATH $ORIGIN
+                        BUILD_WITH_INSTALL_RPATH ON)
+  add_dependencies(phase_command phase_${name})
+endfunction()
+
+phase_add_preload(mpi)
+phase_add_preload(openmp)

@@ -9,6 +9,7 @@
 #include "profile/launcher.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* As in 'mpirun phase run ./program'. No rank knows when the others are done, so none can report. */
 static bool leaves_report_for_later(const char *directory) {
@@ -44,22 +45,24 @@ static void report_run(struct run_source source, const struct journal *journal, 
 }
 
 static int run_program(int argc, char **argv) {
-    static const struct option options[] = {{"sample", no_argument, NULL, 's'}, {0}};
-    bool samples = false;
-    while (next_option(argc, argv, "+", options) != -1)
-        samples = true;
+    static const struct option options[] = {
+        {"sample", no_argument, NULL, 's'}, {"parallel", no_argument, NULL, 'p'}, {0}};
+    bool samples = false, is_parallel = false;
+    for (int option; (option = next_option(argc, argv, "+", options)) != -1;)
+        *(option == 's' ? &samples : &is_parallel) = true;
     if (optind == argc)
         usage_error("which program?");
     const struct run_source source = {.directory = directory_operand(optind, argv),
                                       .not_before_ns = (uint64_t)clock_ns(CLOCK_REALTIME)};
     struct preload preload;
-    if (samples && !preload_begin(&preload, source.directory))
+    if ((is_parallel && !preload_parallel()) || (samples && !preload_begin(&preload, source.directory)))
         return STATUS_BAD_INPUT;
     struct journal journal;
     journal_begin(&journal);
     bool started;
     const int status = run_child(argv + optind, &started);
     journal_end(&journal);
+    unsetenv("LD_PRELOAD"); /* the report runs addr2line, whose profile nobody wants */
     if (samples)
         preload_end(&preload, status, journal_has_losses(&journal));
     if (started)
@@ -74,11 +77,13 @@ static const struct command run_command = {
     .name = "run",
     .summary = "run a program, then print its report",
     .usage =
-        "phase run [--sample] [--] PROGRAM [ARGUMENTS...]\n\n"
+        "phase run [--sample] [--parallel] [--] PROGRAM [ARGUMENTS...]\n\n"
         "Runs the program, which may be mpirun or a script, and prints the report of that run. The status\n"
         "is the program's.\n\n"
         "  --sample    also find the hot routines and lines. The program need not be linked with libphase;\n"
-        "              compile it with -g for lines\n",
+        "              compile it with -g for lines\n"
+        "  --parallel  also time MPI calls and OpenMP constructs, to find who waits for whom. The program\n"
+        "              need not be linked with libphase\n",
     .run = run_program,
 };
 REGISTER(command, run_command);

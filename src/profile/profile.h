@@ -12,6 +12,7 @@
 #include "profile/code.h"
 #include "profile/memory.h"
 #include "profile/metrics.h"
+#include "profile/parallel.h"
 #include "profile/statistics.h"
 #include "profile/violation.h"
 
@@ -55,6 +56,7 @@ struct process {
                         unknown */
     uint64_t peak_resident; /* in bytes; 0 if unknown */
     uint64_t cpu_ns;        /* of all its threads; 0 if unknown */
+    uint64_t mpi_span_ns;   /* from the end of MPI_Init to the start of MPI_Finalize; 0 if unknown */
 };
 
 static inline bool processes_share_run(const struct process *a, const struct process *b) {
@@ -74,6 +76,8 @@ enum node_flag {
     NODE_THROTTLED = 32, /* later calls were counted but not timed */
     NODE_POOLED = 64, /* from TAU's cut paths: its children also cover the region's calls in other places */
     NODE_ESTIMATED = 128, /* every call was counted, but only some were timed */
+    NODE_MPI = 256,       /* these two have a struct parallel_region */
+    NODE_OPENMP = 512,
 };
 
 /* A parent comes before its children, whose times add up to at most its own, unless PROCESS_OVERLAPS is set.
@@ -158,6 +162,7 @@ struct profile {
     VEC(struct note) notes;
     struct memory_records memory;
     struct code_records code;
+    struct parallel_records parallel;
     struct arena storage;
 };
 

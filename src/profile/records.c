@@ -1,23 +1,12 @@
 #include "profile/profile.h"
 
 const struct field process_fields[] = {
-    FIELD(process, rank, U32),
-    FIELD(process, ranks, U32),
-    FIELD(process, context, U32),
-    FIELD(process, pid, U32),
-    FIELD(process, run_id, U64),
-    FIELD(process, started_ns, U64),
-    FIELD(process, written_ns, U64),
-    FIELD(process, ending, U32),
-    FIELD(process, signal, U32),
-    FIELD(process, pair_cost_ps, U64),
-    FIELD(process, flags, U32),
-    FIELD(process, count_cost_ps, U64),
-    FIELD(process, loaded_ns, U64),
-    FIELD(process, family, U32),
-    FIELD(process, peak_resident, U64),
-    FIELD(process, cpu_ns, U64),
-    {0},
+    FIELD(process, rank, U32),         FIELD(process, ranks, U32),       FIELD(process, context, U32),
+    FIELD(process, pid, U32),          FIELD(process, run_id, U64),      FIELD(process, started_ns, U64),
+    FIELD(process, written_ns, U64),   FIELD(process, ending, U32),      FIELD(process, signal, U32),
+    FIELD(process, pair_cost_ps, U64), FIELD(process, flags, U32),       FIELD(process, count_cost_ps, U64),
+    FIELD(process, loaded_ns, U64),    FIELD(process, family, U32),      FIELD(process, peak_resident, U64),
+    FIELD(process, cpu_ns, U64),       FIELD(process, mpi_span_ns, U64), {0},
 };
 
 static const struct field module_fields[] = {
@@ -98,7 +87,8 @@ static const struct record_type core_record_types[] = {
 };
 
 const struct record_type *record_type_at(size_t index) {
-    const struct record_type *const lists[] = {core_record_types, memory_record_types, code_record_types};
+    const struct record_type *const lists[] = {core_record_types, memory_record_types, code_record_types,
+                                               parallel_record_types};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (const struct record_type *type = lists[list]; type->keyword; type++)
             if (index-- == 0)

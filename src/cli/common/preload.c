@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "cli/common/child.h"
 #include "cli/common/prefix.h"
+#include "profile/probes.h"
 #include "profile/standing.h"
 #include "report/text/units.h"
 
@@ -14,8 +15,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#define LIBRARY "libphase.so"
 
 /* Joins two lists, of which the variable's present value is one. */
 static void extend(const char *variable, const char *before, const char *after) {
@@ -30,26 +29,33 @@ static void extend(const char *variable, const char *before, const char *after) 
 
 /* LD_PRELOAD splits at blanks and colons, and LD_LIBRARY_PATH at colons and semicolons. Neither has escapes.
  */
-static bool name_library(void) {
+static bool add_library(const char *library, bool comes_first) {
     const char *folder = library_folder();
-    char path[PATH_MAX + sizeof LIBRARY];
-    snprintf(path, sizeof path, "%s/" LIBRARY, folder);
+    char path[PATH_MAX + NAME_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, library);
     if (access(path, R_OK) != 0) {
-        message("cannot sample: %s: %s", path, error_text(errno));
+        message("cannot preload %s: %s", path, error_text(errno));
         return false;
     }
-    if (!strpbrk(folder, " :")) {
-        extend("LD_PRELOAD", "", path);
-    } else if (!strpbrk(folder, ":;")) {
+    const bool needs_search = strpbrk(folder, " :") != NULL;
+    if (needs_search && strpbrk(folder, ":;")) {
+        message("the dynamic linker cannot preload %s; move libphase to a path without ':' or ';'", path);
+        return false;
+    }
+    if (needs_search)
         extend("LD_LIBRARY_PATH", folder, "");
-        extend("LD_PRELOAD", "", LIBRARY);
-    } else {
-        message(
-            "cannot sample: the dynamic linker cannot preload %s; move libphase to a path without ':' or ';'",
-            path);
-        return false;
-    }
+    const char *name = needs_search ? library : path;
+    extend("LD_PRELOAD", comes_first ? name : "", comes_first ? "" : name);
+    /* A program built with AddressSanitizer refuses to start behind a preloaded library. */
+    if (!strstr(text_of(getenv("ASAN_OPTIONS")).start, "verify_asan_link_order"))
+        extend("ASAN_OPTIONS", "verify_asan_link_order=0", "");
     return true;
+}
+
+/* These come first, since another tool that wraps MPI passes its calls straight on to MPI. */
+bool preload_parallel(void) {
+    setenv(PARALLEL_VARIABLE, "1", 1);
+    return add_library("libphase_openmp.so", true) && add_library("libphase_mpi.so", true);
 }
 
 /* The folder is passed on as an absolute path, since a script may change directory before it starts the
@@ -77,9 +83,7 @@ static bool make_standings(struct preload *preload, const char *directory) {
 bool preload_begin(struct preload *preload, const char *directory) {
     *preload = (struct preload){.began_ns = clock_ns(CLOCK_MONOTONIC)};
     setenv("PHASE_SAMPLE", "1", 1);
-    /* A program built with AddressSanitizer refuses to start behind a preloaded library. */
-    extend("ASAN_OPTIONS", "verify_asan_link_order=0", "");
-    return name_library() && make_standings(preload, directory);
+    return add_library("libphase.so", false) && make_standings(preload, directory);
 }
 
 static uint64_t nanoseconds(struct timeval time) {
@@ -101,8 +105,6 @@ static bool is_of_a_helper(const struct preload *preload, const struct standing 
 
 void preload_end(struct preload *preload, int status, bool lost_a_program) {
     enum { MOST_RANKS_READ = 1 << 24 };
-    /* The report runs addr2line, whose profile nobody wants. */
-    unsetenv("LD_PRELOAD");
     preload->elapsed_ns = clock_ns(CLOCK_MONOTONIC) - preload->began_ns;
     struct rusage children;
     getrusage(RUSAGE_CHILDREN, &children);

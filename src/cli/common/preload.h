@@ -1,10 +1,14 @@
-/* Makes the programs that this process starts load libphase and sample themselves. */
+/* Makes the programs that this process starts load libphase, and sample themselves or time MPI and OpenMP. */
 #pragma once
 
 #include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Changes the environment. Gives false after a message. */
+bool preload_parallel(void);
+
+/* The rest is for sampling. */
 struct preload {
     char standings_path[PATH_MAX + 32]; /* see profile/standing.h */
     int64_t began_ns;

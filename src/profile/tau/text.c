@@ -82,6 +82,10 @@ static size_t put_names(struct output *output, const struct tau_rows *rows, size
             ARROW_LENGTH + (node->parent == NONE
                                 ? strlen(TAU_ROOT_NAME)
                                 : put_safe_name(output, profile_text(rows->profile, node->name), name_limit));
+        if ((node->flags & NODE_MPI) && !text_find(profile_text(rows->profile, node->name), "(")) {
+            put_string(output, "()");
+            written += strlen("()");
+        }
         if (i > 1)
             put_string(output, " => ");
     }

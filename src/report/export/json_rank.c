@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { KEY_SIZE = 64, MOST_WORDS = 10, MOST_FIELDS = 64 };
+enum { KEY_SIZE = 64, MOST_WORDS = 24, MOST_FIELDS = 64 };
 
 /* A field whose number is written as a word, or whose bits are written as a list of words. */
 struct vocabulary {
@@ -14,7 +14,8 @@ struct vocabulary {
 static const struct vocabulary vocabularies[] = {
     {"node",
      "flags",
-     {"phase", "automatic", "open", "folded", "untimed", "throttled", "pooled", "estimated"}},
+     {"phase", "automatic", "open", "folded", "untimed", "throttled", "pooled", "estimated", "mpi",
+      "openmp"}},
     {"process", "ending", {"exit", "signal", "running", "strict"}},
     {"process",
      "flags",
@@ -27,6 +28,11 @@ static const struct vocabulary vocabularies[] = {
     {"violation", "flags", {"started_twice"}},
     {"memory-sample", "source.cause", {"call", "entry", "exit", "periodic"}},
     {"memory-point", "source.cause", {"call", "entry", "exit", "periodic"}},
+    {"parallel-region",
+     "kind",
+     {"setup", "local", "point", "poll", "collective", "to_each",
+      "together", [CONSTRUCT_PARALLEL] = "parallel", "task", "barrier", "taskwait", "critical", "ordered",
+      "lock"}},
     {"allocation-mistake",
      "fault",
      {"reused_address", "double_free", "unknown_address", "null_address", "size_recovered", "size_wrapped",

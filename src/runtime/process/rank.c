@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 static struct process identity;
+static bool program_has_set_rank;
 
 __attribute__((constructor(101))) static void note_loading(void) {
     if (identity.loaded_ns == 0)
@@ -31,6 +32,13 @@ const struct process *rank_identity(void) {
     return &identity;
 }
 
+void rank_learn_from_mpi(uint32_t rank, uint32_t size) {
+    if (!LOAD(program_has_set_rank))
+        STORE(identity.rank, rank);
+    STORE(identity.ranks, size);
+    STORE(identity.flags, identity.flags & ~(uint32_t)PROCESS_MAY_BE_ALONE);
+}
+
 static int set_number(uint32_t *field, int64_t number, const char *what) {
     if (!thread_enter())
         return 0;
@@ -42,6 +50,7 @@ static int set_number(uint32_t *field, int64_t number, const char *what) {
 }
 
 int rank_set(int64_t rank) {
+    STORE(program_has_set_rank, true);
     return set_number(&identity.rank, rank, "rank");
 }
 
@@ -52,14 +61,14 @@ int rank_set_context(int64_t context) {
 static bool describe(struct snapshot *snapshot) {
     struct process *process = &snapshot->profile->process;
     process->rank = LOAD(identity.rank);
-    process->ranks = identity.ranks;
+    process->ranks = LOAD(identity.ranks);
     process->context = LOAD(identity.context);
     process->pid = identity.pid;
     process->run_id = identity.run_id;
     process->started_ns = identity.started_ns;
     process->loaded_ns = identity.loaded_ns;
     process->family = identity.family;
-    process->flags |= identity.flags | (LOAD(runtime_gate) & GATE_UNCALLED ? PROCESS_ONLY_SAMPLED : 0);
+    process->flags |= LOAD(identity.flags) | (LOAD(runtime_gate) & GATE_UNCALLED ? PROCESS_ONLY_SAMPLED : 0);
     return true;
 }
 

@@ -1,0 +1,69 @@
+/* The records of a profile that describe MPI calls and OpenMP constructs. */
+#pragma once
+
+#include "base/vec.h"
+#include "profile/records.h"
+
+/* The numbers are stored in files. */
+enum parallel_kind {
+    CALL_SETUP,      /* MPI_Init and MPI_Finalize, which no efficiency includes */
+    CALL_LOCAL,      /* waits for no other rank: MPI_Isend, MPI_Put, MPI_File_write */
+    CALL_POINT,      /* may wait for one other rank: MPI_Send, MPI_Recv, MPI_Wait */
+    CALL_POLL,       /* returns at once, and is repeated while waiting: MPI_Test */
+    CALL_COLLECTIVE, /* MPI_Allreduce, MPI_Win_fence */
+    CALL_TO_EACH,    /* a collective whose data grows with the number of ranks: MPI_Alltoall, MPI_Gather */
+    CALL_TOGETHER,   /* a collective whose own work has no known bound: MPI_File_write_all, MPI_Comm_split */
+
+    CONSTRUCT_PARALLEL = 16, /* a thread's time in the region, up to its arrival at the end */
+    CONSTRUCT_TASK,
+    CONSTRUCT_BARRIER, /* from here on, the time is that of waiting */
+    CONSTRUCT_TASKWAIT,
+    CONSTRUCT_CRITICAL,
+    CONSTRUCT_ORDERED,
+    CONSTRUCT_LOCK,
+};
+
+static inline bool kind_is_call(uint32_t kind) {
+    return kind < CONSTRUCT_PARALLEL;
+}
+
+static inline bool kind_is_idle(uint32_t kind) {
+    return kind >= CONSTRUCT_BARRIER;
+}
+
+/* "barrier" and the like, for a construct. */
+const char *construct_word(uint32_t kind);
+
+/* What the nodes of one name stand for, if they have NODE_MPI or NODE_OPENMP. */
+struct parallel_region {
+    uint32_t name;
+    uint32_t kind;
+    struct place place; /* of a construct */
+};
+
+/* The calls of one node from one place, with messages of about one size. */
+struct mpi_call {
+    uint32_t node;
+    struct place place;
+    uint32_t size_class; /* the messages had fewer bytes than 2 to this power, and at least half as many */
+    uint64_t calls;
+    uint64_t total_ns;
+    uint64_t shortest_ns;
+    uint64_t bytes_sent;
+};
+
+/* The parallel regions that one node's thread has led. */
+struct team {
+    uint32_t node;
+    uint64_t elapsed_ns;    /* from before the fork to after the join */
+    uint64_t thread_ns;     /* each region's elapsed time, times its number of threads */
+    uint64_t scheduling_ns; /* the part of that in which even each region's busiest thread was idle */
+};
+
+struct parallel_records {
+    VEC(struct parallel_region) regions;
+    VEC(struct mpi_call) calls;
+    VEC(struct team) teams;
+};
+
+extern const struct record_type parallel_record_types[];
