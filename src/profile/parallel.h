@@ -7,12 +7,13 @@
 /* The numbers are stored in files. */
 enum parallel_kind {
     CALL_SETUP,      /* MPI_Init and MPI_Finalize, which no efficiency includes */
-    CALL_LOCAL,      /* waits for no other rank: MPI_Isend, MPI_Put, MPI_File_write */
+    CALL_LOCAL,      /* waits for no other rank: MPI_Bsend, MPI_File_write */
     CALL_POINT,      /* may wait for one other rank: MPI_Send, MPI_Recv, MPI_Wait */
     CALL_POLL,       /* returns at once, and is repeated while waiting: MPI_Test */
     CALL_COLLECTIVE, /* MPI_Allreduce, MPI_Win_fence */
     CALL_TO_EACH,    /* a collective whose data grows with the number of ranks: MPI_Alltoall, MPI_Gather */
     CALL_TOGETHER,   /* a collective whose own work has no known bound: MPI_File_write_all, MPI_Comm_split */
+    CALL_POSTING,    /* begins what another call completes: MPI_Isend, MPI_Iallreduce, MPI_Put */
 
     CONSTRUCT_PARALLEL = 16, /* a thread's time in the region, up to its arrival at the end */
     CONSTRUCT_TASK,

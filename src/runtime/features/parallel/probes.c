@@ -9,6 +9,7 @@
 #include "runtime/core/snapshot.h"
 #include "runtime/features/parallel/figures.h"
 #include "runtime/features/parallel/regions.h"
+#include "runtime/process/lifecycle.h"
 #include "runtime/process/rank.h"
 
 enum { MAX_NOTES = 8 };
@@ -46,8 +47,12 @@ static void mpi_ends(void) {
     STORE(mpi_ended_at, clock_ticks());
 }
 
-static struct probes table = {attach,           add_note,  probe_open, probe_reopen, probe_close,
-                              probe_count_call, mpi_began, mpi_ends,   probe_fork,   probe_join};
+static void mpi_aborts(void) {
+    lifecycle_save();
+}
+
+static struct probes table = {attach,    add_note, probe_open, probe_reopen, probe_close, probe_count_call,
+                              mpi_began, mpi_ends, mpi_aborts, probe_fork,   probe_join};
 
 struct probes *phase_probes(void) {
     return &table;
