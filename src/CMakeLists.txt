@@ -139,3 +139,4 @@ endfunction()
 
 phase_add_preload(mpi)
 phase_add_preload(openmp)
+target_sources(phase_openmp PRIVATE base/elf/loaded.c base/elf/pin.c)

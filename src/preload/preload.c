@@ -62,8 +62,7 @@ static void *plug_ins_symbol(const char *name, const void *caller) {
     return symbol;
 }
 
-/* A failed lookup must not be what the host's next dlerror gives. */
-static void leave_no_trace(int saved_errno) {
+void leave_no_trace(int saved_errno) {
     dlerror();
     errno = saved_errno;
 }

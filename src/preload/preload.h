@@ -23,5 +23,8 @@ any_function next_function(const char *name, const void *caller, bool *is_global
  * Keeps errno. */
 void *symbol_for(const char *name, const void *caller);
 
+/* After a lookup of your own: a failed one must not be what the host's next dlerror gives. */
+void leave_no_trace(int saved_errno);
+
 /* Its presence tells a copy of the runtime that such a library is loaded. */
 EXPORTED void phase_preloaded(void);

@@ -9,6 +9,10 @@ struct exports {
     const uint32_t *gnu_hash;
     const uint32_t *hash;
     uint64_t flags;
+    struct relocations {
+        const ElfW(Rela) * items;
+        size_t bytes;
+    } of_calls, of_data;
 };
 
 /* The dynamic linker has relocated these addresses, unless the section is read-only. */
@@ -34,6 +38,14 @@ static struct exports exports_of(const struct dl_phdr_info *file) {
             exports.hash = table_at(file, entry);
         else if (entry->d_tag == DT_FLAGS_1)
             exports.flags = entry->d_un.d_val;
+        else if (entry->d_tag == DT_JMPREL)
+            exports.of_calls.items = table_at(file, entry);
+        else if (entry->d_tag == DT_PLTRELSZ)
+            exports.of_calls.bytes = entry->d_un.d_val;
+        else if (entry->d_tag == DT_RELA)
+            exports.of_data.items = table_at(file, entry);
+        else if (entry->d_tag == DT_RELASZ)
+            exports.of_data.bytes = entry->d_un.d_val;
     }
     return exports;
 }
@@ -77,6 +89,26 @@ elf_function elf_loaded_function(const struct dl_phdr_info *file, const char *na
     const uint32_t index =
         exports.gnu_hash ? find_by_gnu_hash(&exports, name) : find_among_all(&exports, name);
     return index == 0 ? NULL : (elf_function)(file->dlpi_addr + exports.symbols[index].st_value);
+}
+
+bool elf_loaded_imports(const struct dl_phdr_info *file, elf_import_visitor *visit, void *context) {
+    const struct exports exports = exports_of(file);
+    const struct relocations tables[] = {exports.of_calls, exports.of_data};
+    if (sizeof(void *) != sizeof(Elf64_Addr) || !exports.symbols || !exports.names)
+        return false;
+    for (size_t table = 0; table < sizeof tables / sizeof *tables; table++) {
+        for (size_t i = 0; tables[table].items && i < tables[table].bytes / sizeof(ElfW(Rela)); i++) {
+            const ElfW(Rela) *relocation = &tables[table].items[i];
+            const ElfW(Sym) *symbol = &exports.symbols[ELF64_R_SYM((uint64_t)relocation->r_info)];
+            if (symbol->st_name == 0 || symbol->st_shndx != SHN_UNDEF)
+                continue;
+            const void *target;
+            memcpy(&target, (const void *)(file->dlpi_addr + relocation->r_offset), sizeof target);
+            if (visit(exports.names + symbol->st_name, target, context))
+                return true;
+        }
+    }
+    return false;
 }
 
 bool elf_loaded_is_permanent(const struct dl_phdr_info *file) {
