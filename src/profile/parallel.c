@@ -10,6 +10,7 @@ static const struct field region_fields[] = {
     FIELD(parallel_region, name, NAME),
     FIELD(parallel_region, kind, U32),
     PLACE_FIELDS(parallel_region, place),
+    FIELD(parallel_region, line, U32),
     {0},
 };
 

@@ -40,6 +40,7 @@ struct parallel_region {
     uint32_t name;
     uint32_t kind;
     struct place place; /* of a construct */
+    uint32_t line;      /* its directive's, which is truer than the line table's; 0 if it is not known */
 };
 
 /* The calls of one node from one place, with messages of about one size. */

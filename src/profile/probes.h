@@ -14,6 +14,7 @@ struct probe {
     const void *code; /* of a construct: an address in the instruction that has its line */
     uint32_t kind;    /* enum parallel_kind */
     uint32_t region;  /* the runtime's; 0 at first */
+    uint32_t line;    /* of a construct, if the compiler has told it; else 0 */
 };
 
 /* Of an MPI call. */

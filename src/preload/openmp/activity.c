@@ -51,7 +51,7 @@ void lead_end(struct lead *lead) {
 void member_begin(struct running_team *team) {
     struct probe *probe = &team->construct->probe;
     member.team = team;
-    member.code = probe->code;
+    member.enclosing = team->construct;
     member.framed = member.idle = member.told = 0;
     member.frame = probes()->open(probe, probe->code);
     member.stage = member.frame ? STAGE_WORKING : STAGE_OUTSIDE;
@@ -76,12 +76,7 @@ void member_arrive(void) {
         close_region_frame(member.frame);
 }
 
-struct span wait_begin(const void *code, uint32_t kind) {
-    if (member.stage != STAGE_WORKING || !code)
-        return (struct span){0};
-    struct construct *construct = construct_at(code, kind);
-    if (UNLIKELY(construct->is_in_runtime) && member.code)
-        construct = construct_at(member.code, kind);
+struct span wait_begin(struct construct *construct) {
     void *frame = probes()->open(&construct->probe, construct->probe.code);
     if (frame)
         member.stage = STAGE_WAITING;
@@ -97,7 +92,7 @@ void wait_end(const struct span *wait) {
 
 struct span task_begin(struct construct *construct, bool is_resumed) {
     const struct probes *table = probes();
-    struct span task = {.outer_code = member.code, .outer_stage = member.stage};
+    struct span task = {.outer = member.enclosing, .outer_stage = member.stage};
     if (member.stage == STAGE_ARRIVED) {
         struct probe *region = &member.team->construct->probe;
         task.region_frame = table->reopen(region, region->code);
@@ -105,7 +100,7 @@ struct span task_begin(struct construct *construct, bool is_resumed) {
     if (member.stage == STAGE_OUTSIDE || (member.stage == STAGE_ARRIVED && !task.region_frame))
         return (struct span){0};
     member.stage = STAGE_WORKING;
-    member.code = construct->probe.code;
+    member.enclosing = construct;
     task.frame = (is_resumed ? table->reopen : table->open)(&construct->probe, construct->probe.code);
     return task;
 }
@@ -117,7 +112,17 @@ void task_end(const struct span *task) {
     if (task->outer_stage == STAGE_WAITING)
         member.idle -= duration;
     member.stage = task->outer_stage;
-    member.code = task->outer_code;
+    member.enclosing = task->outer;
     if (task->region_frame)
         close_region_frame(task->region_frame);
+}
+
+static void describe_as_enclosing(const void *key, struct probe *probe) {
+    probe->code = member.enclosing->probe.code;
+    probe->line = member.enclosing->probe.line;
+}
+
+struct construct *construct_in_enclosing(uint32_t kind) {
+    const void *key = member.stage == STAGE_WORKING && member.enclosing ? LOAD(member.enclosing->key) : NULL;
+    return key ? construct_with(key, kind, describe_as_enclosing) : NULL;
 }

@@ -21,10 +21,10 @@ struct member {
     uint32_t threads; /* only a leader knows */
     struct running_team *team;
     void *frame;
-    const void *code; /* of the innermost region or task */
-    int64_t framed;   /* the time in the region's frame */
-    int64_t idle;     /* the part of that spent waiting */
-    int64_t told;     /* the work that the team knows of */
+    const struct construct *enclosing; /* the innermost region or task */
+    int64_t framed;                    /* the time in the region's frame */
+    int64_t idle;                      /* the part of that spent waiting */
+    int64_t told;                      /* the work that the team knows of */
 };
 
 extern INTERNAL THREAD_LOCAL struct member member;
@@ -50,22 +50,36 @@ void member_arrive(void);
 struct span {
     void *frame;
     void *region_frame; /* reopened, for a task at the region's end */
-    const void *outer_code;
+    const struct construct *outer;
     enum stage outer_stage;
 };
 
-/* `code` is that of the call. */
-struct span wait_begin(const void *code, uint32_t kind);
+/* Only for a thread in STAGE_WORKING. */
+struct span wait_begin(struct construct *construct);
 void wait_end(const struct span *wait);
 /* A task that is resumed has been counted already. */
 struct span task_begin(struct construct *construct, bool is_resumed);
 void task_end(const struct span *task);
 
+/* Stands for a construct that has no line of its own, and has that of the enclosing region or task. NULL if
+ * there is none. */
+struct construct *construct_in_enclosing(uint32_t kind);
+
 /* The code of the call that returns to `return_address`. A tail call from an outlined function returns into
  * this library, and is put down to that function. */
 ALWAYS_INLINE const void *calling_code(const void *return_address) {
-    return UNLIKELY(is_own_code(return_address) && member.code) ? member.code
-                                                                : (const char *)return_address - 1;
+    return UNLIKELY(is_own_code(return_address) && member.enclosing && member.enclosing->probe.code)
+               ? member.enclosing->probe.code
+               : (const char *)return_address - 1;
 }
 
 #define CALLING_CODE calling_code(__builtin_return_address(0))
+
+/* For a thread in any stage. A tail call may also return into the runtime. */
+ALWAYS_INLINE struct span wait_begin_at(const void *code, uint32_t kind) {
+    if (member.stage != STAGE_WORKING)
+        return (struct span){0};
+    struct construct *construct = construct_at(code, kind);
+    struct construct *instead = UNLIKELY(construct->is_in_runtime) ? construct_in_enclosing(kind) : NULL;
+    return wait_begin(instead ? instead : construct);
+}

@@ -25,16 +25,18 @@ static struct construct *shared_construct(uint32_t kind) {
     return &shared[kind - CONSTRUCT_PARALLEL];
 }
 
-static struct construct *new_construct(const void *code, uint32_t kind) {
+static struct construct *new_construct(const void *key, uint32_t kind, describer *describe) {
     const uint32_t index =
         LOAD(constructs_taken) < MAX_CONSTRUCTS ? SHARED_ADD(constructs_taken, 1) : MAX_CONSTRUCTS;
     if (index >= MAX_CONSTRUCTS)
         return NULL;
-    const struct code_file *file = code_file_at(code);
+    const struct code_file *file = code_file_at(key);
     struct construct *construct = &constructs[index];
-    construct->probe = (struct probe){.code = code, .kind = kind};
+    construct->probe = (struct probe){.code = key, .kind = kind};
+    if (describe)
+        describe(key, &construct->probe);
     construct->is_in_runtime = file && file->is_runtime;
-    STORE(construct->code, code);
+    STORE(construct->key, key);
     return construct;
 }
 
@@ -49,20 +51,20 @@ static struct construct *wait_for(struct construct *const *slot, const struct co
     return construct;
 }
 
-struct construct *find_construct(const void *code, uint32_t kind) {
+struct construct *find_construct(const void *key, uint32_t kind, describer *describe) {
     static struct construct claim;
-    for (size_t at = first_construct_slot(code, kind);; at = (at + 1) % COUNT_OF(construct_slots)) {
+    for (size_t at = first_construct_slot(key, kind);; at = (at + 1) % COUNT_OF(construct_slots)) {
         struct construct **slot = &construct_slots[at], *construct = ACQUIRE(*slot);
         if (!construct && LOAD(constructs_taken) >= MAX_CONSTRUCTS)
             return shared_construct(kind);
         if (!construct && __atomic_compare_exchange_n(slot, &construct, &claim, false, __ATOMIC_ACQUIRE,
                                                       __ATOMIC_ACQUIRE)) {
-            construct = new_construct(code, kind);
+            construct = new_construct(key, kind, describe);
             PUBLISH(*slot, construct);
             return construct ? construct : shared_construct(kind);
         }
         construct = wait_for(slot, &claim);
-        if (construct && construct_is(construct, code, kind))
+        if (construct && construct_is(construct, key, kind))
             return construct;
     }
 }
@@ -70,8 +72,8 @@ struct construct *find_construct(const void *code, uint32_t kind) {
 static void forget_constructs(uintptr_t start, uintptr_t size) {
     const uint32_t taken = LOAD(constructs_taken);
     for (uint32_t i = 0; i < MIN(taken, MAX_CONSTRUCTS); i++)
-        if ((uintptr_t)LOAD(constructs[i].code) - start < size)
-            STORE(constructs[i].code, NULL);
+        if ((uintptr_t)LOAD(constructs[i].key) - start < size)
+            STORE(constructs[i].key, NULL);
 }
 
 /* The next plug-in may be loaded at the same address, and must not get this one's lines or runtime. */

@@ -1,4 +1,5 @@
-/* The constructs of the program, each known by its kind and an address in its code. */
+/* The constructs of the program, each known by its kind and a key: an address in its code, or the
+ * compiler's description of it. */
 #pragma once
 
 #include "base/bytes.h"
@@ -22,7 +23,7 @@ struct running_team {
 };
 
 struct construct {
-    _Alignas(CACHE_LINE) const void *code; /* NULL once its file has been unloaded */
+    _Alignas(CACHE_LINE) const void *key; /* NULL once its file has been unloaded */
     struct probe probe;
     bool is_in_runtime;                            /* so it has no line of the program's */
     outlined_function thunk;                       /* of a task: see gomp_tasks.c */
@@ -30,19 +31,27 @@ struct construct {
 };
 
 extern INTERNAL struct construct *construct_slots[1 << CONSTRUCT_SLOT_BITS];
-struct construct *find_construct(const void *code, uint32_t kind);
 
-ALWAYS_INLINE size_t first_construct_slot(const void *code, uint32_t kind) {
-    return (size_t)(hash_mix((uintptr_t)code + kind) >> (64 - CONSTRUCT_SLOT_BITS));
+/* Fills in the probe's code and line for a new construct. */
+typedef void describer(const void *key, struct probe *probe);
+struct construct *find_construct(const void *key, uint32_t kind, describer *describe);
+
+ALWAYS_INLINE size_t first_construct_slot(const void *key, uint32_t kind) {
+    return (size_t)(hash_mix((uintptr_t)key + kind) >> (64 - CONSTRUCT_SLOT_BITS));
 }
 
-ALWAYS_INLINE bool construct_is(const struct construct *construct, const void *code, uint32_t kind) {
-    return LOAD(construct->code) == code && construct->probe.kind == kind;
+ALWAYS_INLINE bool construct_is(const struct construct *construct, const void *key, uint32_t kind) {
+    return LOAD(construct->key) == key && construct->probe.kind == kind;
 }
 
-/* `code` is not NULL. When there is no room for another, this gives one with no code that all further ones
+/* `key` is not NULL. When there is no room for another, this gives one with no code that all further ones
  * of that kind share. Takes no lock for one that it has seen. */
+ALWAYS_INLINE struct construct *construct_with(const void *key, uint32_t kind, describer *describe) {
+    struct construct *construct = ACQUIRE(construct_slots[first_construct_slot(key, kind)]);
+    return LIKELY(construct && construct_is(construct, key, kind)) ? construct
+                                                                   : find_construct(key, kind, describe);
+}
+
 ALWAYS_INLINE struct construct *construct_at(const void *code, uint32_t kind) {
-    struct construct *construct = ACQUIRE(construct_slots[first_construct_slot(code, kind)]);
-    return LIKELY(construct && construct_is(construct, code, kind)) ? construct : find_construct(code, kind);
+    return construct_with(code, kind, NULL);
 }

@@ -89,7 +89,7 @@ void GOMP_task(TASK_PARAMETERS, bool may_defer, unsigned flags, void **dependenc
         const void *code = (const void *)(uintptr_t)body;                                                 \
         __typeof__(name) *real = REAL(name, code);                                                        \
         const struct span wait =                                                                          \
-            flags & TASKLOOP_HAS_NO_GROUP ? (struct span){0} : wait_begin(code, CONSTRUCT_TASKWAIT);      \
+            flags & TASKLOOP_HAS_NO_GROUP ? (struct span){0} : wait_begin_at(code, CONSTRUCT_TASKWAIT);   \
         real(timed(body), data, copy, size, alignment, flags, tasks, priority, start, end, step);         \
         wait_end(&wait);                                                                                  \
     }

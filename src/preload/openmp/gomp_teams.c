@@ -17,7 +17,6 @@ static void begin_member(struct running_team *team) {
     if (member.is_leader)
         member.threads = (uint32_t)REAL(omp_get_num_threads, code_of(team->body))();
     member_begin(team);
-    member.code = code_of(team->body);
 }
 
 static void run_member(void *data) {

@@ -2,25 +2,25 @@
 #include "preload/openmp/activity.h"
 #include "preload/openmp/runtimes.h"
 
-#define WAIT(name, kind, parameters, arguments)          \
-    EXPORTED void name parameters;                       \
-    void name parameters {                               \
-        const void *code = CALLING_CODE;                 \
-        __typeof__(name) *real = REAL(name, code);       \
-        const struct span wait = wait_begin(code, kind); \
-        real arguments;                                  \
-        wait_end(&wait);                                 \
+#define WAIT(name, kind, parameters, arguments)             \
+    EXPORTED void name parameters;                          \
+    void name parameters {                                  \
+        const void *code = CALLING_CODE;                    \
+        __typeof__(name) *real = REAL(name, code);          \
+        const struct span wait = wait_begin_at(code, kind); \
+        real arguments;                                     \
+        wait_end(&wait);                                    \
     }
 
-#define BARRIER_WITH_RESULT(name, type)                               \
-    EXPORTED type name(void);                                         \
-    type name(void) {                                                 \
-        const void *code = CALLING_CODE;                              \
-        __typeof__(name) *real = REAL(name, code);                    \
-        const struct span wait = wait_begin(code, CONSTRUCT_BARRIER); \
-        type result = real();                                         \
-        wait_end(&wait);                                              \
-        return result;                                                \
+#define BARRIER_WITH_RESULT(name, type)                                  \
+    EXPORTED type name(void);                                            \
+    type name(void) {                                                    \
+        const void *code = CALLING_CODE;                                 \
+        __typeof__(name) *real = REAL(name, code);                       \
+        const struct span wait = wait_begin_at(code, CONSTRUCT_BARRIER); \
+        type result = real();                                            \
+        wait_end(&wait);                                                 \
+        return result;                                                   \
     }
 
 WAIT(GOMP_barrier, CONSTRUCT_BARRIER, (void), ())

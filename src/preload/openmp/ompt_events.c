@@ -3,6 +3,7 @@
 #include "preload/openmp/ompt_events.h"
 
 #include "preload/openmp/activity.h"
+#include "preload/openmp/announcements.h"
 #include "preload/openmp/runtimes.h"
 
 #include <errno.h>
@@ -82,16 +83,42 @@ static void end_tasks_inside(const union ompt_data *running) {
         end_task();
 }
 
-/* NULL if the construct is not to be timed here. One that was reached by a tail call, or that the runtime
- * makes for another, is put down to the enclosing region or task. */
+/* Then the enclosing construct's key is its location. */
+static bool are_lines_told(void) {
+    return member.stage == STAGE_WORKING && member.enclosing && member.enclosing->probe.line > 0;
+}
+
+/* Flang gives all loops with one type of reduction the line of the first such loop in the file. */
+static bool is_misplaced_wait(const struct construct *told) {
+    if (!kind_is_idle(told->probe.kind) || !are_lines_told())
+        return false;
+    const struct construct *region = member.enclosing;
+    return region->probe.kind == CONSTRUCT_PARALLEL && told->probe.line < region->probe.line && region->key &&
+           locations_share_routine(told->key, region->key);
+}
+
+/* The code serves only to tell the source file. */
+static void describe_announced(const void *location, struct probe *probe) {
+    probe->code = (const char *)announcement.return_address - 1;
+    const struct code_file *file = code_file_at(probe->code);
+    if (file && file->is_runtime)
+        probe->code = member.stage == STAGE_WORKING && member.enclosing ? member.enclosing->probe.code : NULL;
+    probe->line = probe->code ? line_of_location(location) : 0;
+}
+
+/* NULL if the construct is not to be timed here. Where the compiler tells lines but not this one, its line
+ * table is not to be trusted either. */
 static struct construct *construct_for(const void *return_address, uint32_t kind) {
     if (is_own_code(return_address))
         return NULL;
+    if (return_address == announcement.return_address && announcement.location) {
+        struct construct *told = construct_with(announcement.location, kind, describe_announced);
+        if (told->probe.line > 0 && !is_misplaced_wait(told))
+            return told;
+    }
     struct construct *construct =
-        return_address ? construct_at((const char *)return_address - 1, kind) : NULL;
-    if (LIKELY(construct && !construct->is_in_runtime))
-        return construct;
-    return member.stage == STAGE_WORKING && member.code ? construct_at(member.code, kind) : NULL;
+        return_address && !are_lines_told() ? construct_at((const char *)return_address - 1, kind) : NULL;
+    return construct && !construct->is_in_runtime ? construct : construct_in_enclosing(kind);
 }
 
 static void on_parallel_begin(union ompt_data *task, const void *task_frame, union ompt_data *region,
@@ -154,8 +181,10 @@ static void on_implicit_task(enum ompt_endpoint endpoint, union ompt_data *regio
 
 static void begin_wait(const void *return_address, uint32_t kind) {
     struct scope *scope = push_scope(SCOPE_WAIT);
-    if (scope)
-        scope->span = wait_begin(return_address ? calling_code(return_address) : member.code, kind);
+    if (!scope)
+        return;
+    struct construct *construct = member.stage == STAGE_WORKING ? construct_for(return_address, kind) : NULL;
+    scope->span = construct ? wait_begin(construct) : (struct span){0};
 }
 
 static void end_wait(void) {
@@ -277,24 +306,28 @@ bool ompt_events_register(ompt_set_callback *set_callback) {
 #define TASKLOOP_ARGUMENTS place, thread, task, may_defer, start, end, step, has_no_group, schedule, grain
 
 /* libomp gives the tasks of a taskloop an address of its own, so these stand-ins supply the line. It calls
- * them itself for code from GCC, whose tasks have thunks. Gives the code to put back. */
-static const void *enter_taskloop(const void *code) {
-    const void *outer = member.code;
-    if (member.stage != STAGE_OUTSIDE)
-        member.code = construct_at(code, CONSTRUCT_TASK)->is_in_runtime ? NULL : code;
+ * them itself for code from GCC, whose tasks have thunks. Gives what to put back. */
+static const struct construct *enter_taskloop(const void *code) {
+    const struct construct *outer = member.enclosing;
+    if (member.stage != STAGE_OUTSIDE) {
+        const struct construct *loop = construct_at(code, CONSTRUCT_TASK);
+        member.enclosing = loop->is_in_runtime ? NULL : loop;
+    }
     return outer;
 }
 
 EXPORTED void __kmpc_taskloop(TASKLOOP_PARAMETERS, void *copy);
 void __kmpc_taskloop(TASKLOOP_PARAMETERS, void *copy) {
-    const void *code = CALLING_CODE, *outer = enter_taskloop(code);
+    const void *code = CALLING_CODE;
+    const struct construct *outer = enter_taskloop(code);
     REAL(__kmpc_taskloop, code)(TASKLOOP_ARGUMENTS, copy);
-    member.code = outer;
+    member.enclosing = outer;
 }
 
 EXPORTED void __kmpc_taskloop_5(TASKLOOP_PARAMETERS, int32_t modifier, void *copy);
 void __kmpc_taskloop_5(TASKLOOP_PARAMETERS, int32_t modifier, void *copy) {
-    const void *code = CALLING_CODE, *outer = enter_taskloop(code);
+    const void *code = CALLING_CODE;
+    const struct construct *outer = enter_taskloop(code);
     REAL(__kmpc_taskloop_5, code)(TASKLOOP_ARGUMENTS, modifier, copy);
-    member.code = outer;
+    member.enclosing = outer;
 }

@@ -45,7 +45,7 @@ struct ompt_tool *ompt_start_tool(unsigned version, const char *runtime_name) {
 __attribute__((constructor)) static void note_if_unasked(void) {
     const int saved_errno = errno;
     const char *setting = getenv("OMP_TOOL");
-    if (dlsym(RTLD_DEFAULT, "__kmpc_fork_call")) {
+    if (dlsym(RTLD_DEFAULT, "__kmpc_global_thread_num")) {
         if (setting && strcasecmp(setting, "disabled") == 0)
             probes()->note("processes lack the OpenMP constructs of libomp, as OMP_TOOL is 'disabled'");
         else if (!is_own_code(dlsym(RTLD_DEFAULT, "ompt_start_tool")))

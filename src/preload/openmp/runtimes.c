@@ -55,48 +55,52 @@ static const struct runtime *copy_in(const struct dl_phdr_info *file) {
     return &copies[index].runtime;
 }
 
-static bool is_in_runtime(const void *address, struct dl_phdr_info *runtime) {
-    return loaded_file_at(address, runtime) && defines_openmp(runtime);
+struct search {
+    const char *wanted;
+    struct dl_phdr_info runtime;
+};
+
+static bool is_in_runtime(const void *address, struct search *search) {
+    return loaded_file_at(address, &search->runtime) && defines_openmp(&search->runtime) &&
+           elf_loaded_function(&search->runtime, search->wanted);
 }
 
-static bool is_bound_to_runtime(const char *name, const void *target, void *runtime) {
+static bool is_bound_to_runtime(const char *name, const void *target, void *search) {
     const bool is_openmp = strncmp(name, "omp_", strlen("omp_")) == 0 ||
                            strncmp(name, "GOMP_", strlen("GOMP_")) == 0 ||
                            strncmp(name, "__kmpc_", strlen("__kmpc_")) == 0;
-    return is_openmp && is_in_runtime(target, runtime);
+    return is_openmp && is_in_runtime(target, search);
 }
 
 /* A plug-in's other calls show best which copy it uses. A search of the libraries may find one that was made
- * global only after these were bound. */
+ * global only after these were bound. A runtime may also call itself by way of this library. */
 static const struct runtime *runtime_called_by(const void *caller, const char *name) {
-    struct dl_phdr_info file, runtime;
-    if (loaded_file_at(caller, &file) && elf_loaded_imports(&file, is_bound_to_runtime, &runtime))
-        return copy_in(&runtime);
+    struct search search = {name};
+    struct dl_phdr_info file;
     bool is_global;
-    const any_function next = next_function(name, caller, &is_global);
-    return is_in_runtime((const void *)(uintptr_t)next, &runtime) ? copy_in(&runtime) : NULL;
+    const bool is_found =
+        is_in_runtime(caller, &search) ||
+        (loaded_file_at(caller, &file) && elf_loaded_imports(&file, is_bound_to_runtime, &search)) ||
+        is_in_runtime((const void *)(uintptr_t)next_function(name, caller, &is_global), &search);
+    return is_found ? copy_in(&search.runtime) : NULL;
 }
 
-static const struct runtime *runtime_of(const void *caller, const char *name) {
-    look_for_programs_runtime();
-    const struct runtime *runtime = ACQUIRE(programs_runtime);
-    if (runtime)
-        return runtime;
-    struct code_file *file = code_file_at(caller);
-    runtime = file ? ACQUIRE(file->runtime) : NULL;
-    if (runtime)
-        return runtime;
-    const int saved_errno = errno;
-    runtime = runtime_called_by(caller, name);
-    errno = saved_errno;
-    if (file)
-        PUBLISH(file->runtime, runtime);
-    return runtime;
+static any_function function_in(const struct runtime *runtime, enum runtime_function function) {
+    return runtime ? runtime->functions[function] : NULL;
 }
 
 any_function find_runtime_function(enum runtime_function function, const void *caller) {
-    const struct runtime *runtime = runtime_of(caller, names[function]);
+    look_for_programs_runtime();
+    any_function found = function_in(ACQUIRE(programs_runtime), function);
+    struct code_file *file = found ? NULL : code_file_at(caller);
+    found = file ? function_in(ACQUIRE(file->runtime), function) : found;
+    if (found)
+        return found;
+    const int saved_errno = errno;
+    const struct runtime *runtime = runtime_called_by(caller, names[function]);
+    errno = saved_errno;
+    if (file && runtime)
+        PUBLISH(file->runtime, runtime);
     bool is_global;
-    return runtime && runtime->functions[function] ? runtime->functions[function]
-                                                   : next_function(names[function], caller, &is_global);
+    return runtime ? runtime->functions[function] : next_function(names[function], caller, &is_global);
 }

@@ -5,7 +5,16 @@
 #include "preload/preload.h"
 
 /* clang-format off */
+#define ANNOUNCED_FUNCTIONS(X) /* see announcements.h */ \
+    X(__kmpc_fork_call) X(__kmpc_fork_call_if) X(__kmpc_serialized_parallel) \
+    X(__kmpc_barrier) X(__kmpc_cancel_barrier) X(__kmpc_copyprivate) \
+    X(__kmpc_reduce) X(__kmpc_reduce_nowait) X(__kmpc_end_reduce) \
+    X(__kmpc_critical) X(__kmpc_critical_with_hint) X(__kmpc_ordered) \
+    X(__kmpc_omp_task) X(__kmpc_omp_task_with_deps) X(__kmpc_omp_task_begin_if0) \
+    X(__kmpc_omp_taskwait) X(__kmpc_end_taskgroup)
+
 #define RUNTIME_FUNCTIONS(X) \
+    ANNOUNCED_FUNCTIONS(X) \
     X(GOMP_parallel) X(GOMP_parallel_reductions) X(GOMP_parallel_sections) \
     X(GOMP_parallel_loop_static) X(GOMP_parallel_loop_dynamic) X(GOMP_parallel_loop_guided) \
     X(GOMP_parallel_loop_nonmonotonic_dynamic) X(GOMP_parallel_loop_nonmonotonic_guided) \
@@ -32,7 +41,7 @@ struct runtime {
     any_function functions[RUNTIME_FUNCTION_COUNT]; /* NULL for those that it lacks */
 };
 
-/* The one that came with the program, if any. It serves all plug-ins too. */
+/* The one that came with the program, if any. It serves plug-ins too, with the functions that it has. */
 extern INTERNAL const struct runtime *programs_runtime;
 any_function find_runtime_function(enum runtime_function function, const void *caller);
 

@@ -55,7 +55,7 @@ static uint32_t define_region(struct probe *probe) {
     const struct region_traits traits = {text_of(is_call ? "MPI" : "TAU_OPENMP"), 0, REGION_AUTOMATIC};
     const uint32_t region = catalog_define(catalog_intern(name)->id, &traits);
     if (region != OTHER_NAMES_ID)
-        remember((struct parallel_region){region, probe->kind, place});
+        remember((struct parallel_region){region, probe->kind, place, probe->line});
     PUBLISH(probe->region, region);
     return region;
 }
