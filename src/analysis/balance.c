@@ -24,7 +24,7 @@ struct builder {
 static double weight_of(const struct balance_row *row, enum sort_key sort) {
     const double tie_breaker = 1e-9;
     return sort == SORT_CALLS   ? (double)row->spread.calls
-           : sort == SORT_USUAL ? row->lost_ns + tie_breaker * row->spread.ns.max
+           : sort == SORT_USUAL ? (row->is_waiting ? 0 : row->lost_ns) + tie_breaker * row->spread.ns.max
                                 : row->spread.ns.max;
 }
 
@@ -83,6 +83,7 @@ static void offer(struct builder *builder, const struct spread *spread, uint32_t
     row.ran_on = ran->ns.count;
     row.spread = spread_over_all(ran, builder->is_over_threads ? 0 : run->ranks);
     row.code = region_code(&run->regions, row.name->id);
+    row.is_waiting = region_is_waiting(&run->regions, row.name->id);
     find_loss(builder, index, &row);
     VEC_PUSH(builder->candidates,
              {(uint32_t)builder->all.count, row.name->id, row.name, weight_of(&row, builder->options->sort),

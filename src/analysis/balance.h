@@ -15,6 +15,7 @@ struct balance_row {
     bool takes_turns; /* then no one rank is the slowest */
     uint32_t members; /* of the series that it stands for, or 0 */
     bool is_sum;
+    bool is_waiting;   /* an MPI call or an idle construct, whose slowest rank is the least busy one */
     bool is_estimated; /* on some rank or thread */
 };
 

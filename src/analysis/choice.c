@@ -87,10 +87,10 @@ static void swap(struct candidate *a, struct candidate *b) {
 static size_t gather_heaviest(struct candidate *rows, size_t count, size_t wanted) {
     size_t gathered = 0;
     for (size_t i = 0; i < count; i++) {
-        if (i >= 2 * wanted && heaviest_first(&rows[i], &rows[wanted - 1]) > 0)
+        if (i / 2 >= wanted && heaviest_first(&rows[i], &rows[wanted - 1]) > 0)
             continue;
         swap(&rows[gathered++], &rows[i]);
-        if (gathered == 2 * wanted) {
+        if (gathered / 2 == wanted) {
             order_rows(rows, gathered, SORT_USUAL);
             gathered = wanted;
         }

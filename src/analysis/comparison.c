@@ -49,6 +49,17 @@ static uint32_t series_row(const struct outline *outline, const struct flat_row 
     return outline->run.regions.by_name.items[node->members > 0 ? node->lowest : row->name].first_alike;
 }
 
+/* A region that is tiny, or lies inside a parallel region, has only its mean. */
+static double busiest_work_ns(const struct run *run, const struct outline *outline,
+                              const struct flat_row *row) {
+    const bool is_series = outline->nodes.items[row->node].members > 0;
+    const struct parallel_sums *sums =
+        parallel_sums_of(&run->parallel, is_series ? series_row(outline, row) : row->name, is_series);
+    if (sums || region_is_waiting(&run->regions, row->name))
+        return sums ? sums->most_useful_ns : 0;
+    return (double)row->time.busiest_total / run->ranks;
+}
+
 typedef VEC(double) scale_vec;
 
 /* A row adds up the busiest thread of each call path and of each member of a series. That is too much if
@@ -81,7 +92,7 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
                     const struct spreads *spreads, const struct view_options *options) {
     struct outline outline = {0};
     struct flat flat = {0};
-    struct compared_run kept = {side, run->ranks, run->threads};
+    struct compared_run kept = {side, run->ranks, run->threads, run_has_mpi(run)};
     outline_build(&outline, run, usual_outline_rules(options));
     flat_build(&flat, &outline.run);
     SCOPED_VEC scale_vec scales = {0};
@@ -96,11 +107,14 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
         struct compared_region *region = &comparison->regions.items[index];
         region->is_series |= outline.nodes.items[row->node].members > 0;
         region->is_estimated |= (row->flags & NODE_ESTIMATED) != 0;
+        region->is_waiting |= region_is_waiting(&run->regions, row->name);
         region->is_matched |= outline_node_matches(&outline, row->node, options);
         const double scale = scales.count > 0 ? scales.items[i] : 1;
         add_value(&kept, MEASURE_TOTAL, index, scale * (double)row->time.busiest_total / run->ranks);
         add_value(&kept, MEASURE_SELF, index, scale * (double)row->time.busiest_self / run->ranks);
         add_value(&kept, MEASURE_CALLS, index, (double)row->calls);
+        if (kept.has_mpi)
+            add_value(&kept, MEASURE_WORK, index, busiest_work_ns(run, &outline, row));
         for (uint32_t m = 0; m < run->metrics.count; m++) {
             const struct run_metric *metric = &run->metrics.items[m];
             const double value =
@@ -184,16 +198,35 @@ double comparison_share(const struct comparison *comparison, const struct change
     return percent_of(MAX(time->mean[BEFORE], time->mean[AFTER]), comparison->slower_ns);
 }
 
-uint32_t comparison_cause(const struct comparison *comparison) {
-    const struct change whole = change_in(comparison, WHOLE_PROGRAM, MEASURE_TOTAL);
+size_t comparison_runs_with_mpi(const struct comparison *comparison) {
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->runs.count; i++)
+        count += comparison->runs.items[i].has_mpi;
+    return count;
+}
+
+static uint32_t largest_own_change(const struct comparison *comparison, const struct change *whole,
+                                   bool may_be_waiting) {
     uint32_t cause = NONE;
     double cause_ns = 0;
-    for (uint32_t i = 0; i < comparison->regions.count && !change_is_noise(&whole); i++) {
+    for (uint32_t i = 0; i < comparison->regions.count; i++) {
         const struct change self = change_in(comparison, i, MEASURE_SELF);
-        if (self.amount * whole.amount > cause_ns * whole.amount && !change_is_noise(&self)) {
+        if (self.amount * whole->amount > cause_ns * whole->amount && !change_is_noise(&self) &&
+            (may_be_waiting || !comparison->regions.items[i].is_waiting)) {
             cause = i;
             cause_ns = self.amount;
         }
     }
     return cause;
+}
+
+uint32_t comparison_cause(const struct comparison *comparison) {
+    const struct change whole = change_in(comparison, WHOLE_PROGRAM, MEASURE_TOTAL);
+    const uint32_t cause = change_is_noise(&whole) ? NONE : largest_own_change(comparison, &whole, true);
+    if (cause == NONE || !comparison->regions.items[cause].is_waiting ||
+        comparison_runs_with_mpi(comparison) < comparison->runs.count)
+        return cause;
+    const uint32_t worker = largest_own_change(comparison, &whole, false);
+    return worker != NONE && change_in(comparison, worker, MEASURE_WORK).amount / whole.amount >= 0.5 ? worker
+                                                                                                      : cause;
 }

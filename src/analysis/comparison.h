@@ -12,6 +12,7 @@ enum {
     MEASURE_TOTAL,
     MEASURE_SELF,
     MEASURE_CALLS,
+    MEASURE_WORK, /* the busiest rank's time outside MPI, in a run whose MPI calls were timed */
     MEASURE_METRICS,
     MEASURES = MEASURE_METRICS + MAX_METRICS
 };
@@ -27,6 +28,7 @@ struct compared_region {
     const struct name *name;
     bool is_series;
     bool is_estimated; /* in some run */
+    bool is_waiting;   /* an MPI call, or a construct in which threads are idle */
     bool is_matched;   /* by --match */
 };
 
@@ -34,6 +36,7 @@ struct compared_run {
     enum side side;
     uint32_t ranks;
     uint32_t threads;
+    bool has_mpi;             /* its MPI calls were timed */
     VEC(double) of[MEASURES]; /* by region; they end where only zeros would follow */
 };
 
@@ -68,5 +71,7 @@ bool change_is_noise(const struct change *change);
 
 /* The part of the slower side's time that the region takes on its slower side, from 0 to 100. */
 double comparison_share(const struct comparison *comparison, const struct change *time);
-/* The region whose self time did most for the change of the whole, beyond noise; or NONE. */
+/* The region whose self time did most for the change of the whole, beyond noise; or NONE. If that
+ * is waiting, and one that is waited for explains it, then that one. */
 uint32_t comparison_cause(const struct comparison *comparison);
+size_t comparison_runs_with_mpi(const struct comparison *comparison);

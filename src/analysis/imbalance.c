@@ -14,7 +14,7 @@ struct imbalance imbalance_of(const struct run *run, uint32_t node) {
         .is_on_all = ranks == run->ranks,
         .has_waits = true,
         .most_ns = most_ns,
-        .lost_ns = fmax(most_ns - (double)run->nodes.items[node].time.busiest_total / run->ranks, 0),
+        .lost_ns = fmax(most_ns - (double)time_outside_mpi(run, node) / run->ranks, 0),
         .range_ns = most_ns - (ranks < run->ranks ? 0 : (double)extremes->least_ns),
     };
 }
@@ -69,6 +69,12 @@ static double room_for_steps(const struct outline *outline, uint32_t series, dou
     return parent_ns;
 }
 
+/* The slowest rank's time leaves out what was measured in MPI. */
+static double elapsed_of(const struct outline *outline, const struct imbalance *imbalance) {
+    return fmax(imbalance->most_ns,
+                (double)outline->run.nodes.items[imbalance->node].time.busiest_total / outline->run.ranks);
+}
+
 /* As the blocks of a mesh are, and time steps are not. */
 static bool is_divided(const struct run *source, const index_vec *members, const struct imbalance *sum) {
     size_t on_all = 0;
@@ -92,8 +98,9 @@ void imbalances_of_outline(imbalances *list, const struct outline *outline, cons
         const bool is_series = outline->nodes.items[node].members > 0;
         sum.is_by_step = is_series || parent->is_by_step;
         /* If they wait at each step, the slowest rank's steps fit into the region around them. */
-        sum.has_waits = parent->has_waits &&
-                        !(is_series && sum.most_ns > slack * room_for_steps(outline, node, parent->most_ns));
+        sum.has_waits =
+            parent->has_waits &&
+            !(is_series && sum.most_ns > slack * room_for_steps(outline, node, elapsed_of(outline, parent)));
         if (parent->most_ns == 0 || (is_series && is_divided(source, &sources, &sum)))
             sum = (struct imbalance){node, sum.first, NONE};
         VEC_PUSH(*list, sum);
@@ -109,7 +116,8 @@ void imbalances_of_threads(imbalances *list, const struct outline *outline) {
         struct imbalance imbalance = {node, detail->source, NONE};
         imbalance.is_by_step =
             detail->members > 0 || (node != RUN_ROOT && list->items[region->parent].is_by_step);
-        if (region->threads > 1 && !detail->is_shared) {
+        if (region->threads > 1 && !detail->is_shared &&
+            !region_is_waiting(&outline->run.regions, region->name)) {
             imbalance.most_ns = (double)region->time.busiest_total / outline->run.ranks;
             imbalance.lost_ns = fmax(
                 imbalance.most_ns - (double)region->time.total / region->threads / outline->run.ranks, 0);

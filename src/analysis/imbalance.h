@@ -1,5 +1,6 @@
 /* Where ranks wait for each other, and whose fault that is. Ranks are compared call path by call path, and so
- * step by step. One that did not run a path counts as zero. Times are those of one rank. */
+ * step by step. One that did not run a path counts as zero. Times are those of one rank, less any that
+ * was measured in MPI. */
 #pragma once
 
 #include "analysis/outline.h"

@@ -42,13 +42,12 @@ void prune_rank(pruning *nodes, const struct merged_rank *rank, const struct vie
     nodes->count = 0;
     for (size_t i = 0; i < profile->nodes.count; i++) {
         const uint32_t enclosing = profile_details(profile, i).enclosing;
-        add_node(
-            nodes,
-            (struct pruned_node){enclosing != NONE ? enclosing : own[i].parent, own[i].name,
-                                 .percent = percent_of((double)own[i].total_ns, (double)own[0].total_ns),
-                                 .self_ns = rank->self_ns[i],
-                                 .matches = name_matches(options, profile->names.items[own[i].name]->text)},
-            own[i].calls > 0 || own[i].total_ns > 0);
+        add_node(nodes,
+                 (struct pruned_node){enclosing != NONE ? enclosing : own[i].parent, own[i].name,
+                                      .percent = percent_of((double)own[i].total_ns, (double)own[0].total_ns),
+                                      .self_ns = rank->self_ns[i],
+                                      .matches = name_matches(options, rank->texts[own[i].name]->text)},
+                 own[i].calls > 0 || own[i].total_ns > 0);
     }
     apply_options(nodes, options);
     for (size_t i = nodes->count; i-- > 0;)

@@ -75,6 +75,18 @@ static void find_recursion(struct spread *spread, const struct run *run, const s
                      &scratch->outer);
 }
 
+static bool is_left_out(const struct spread *spread, const struct run *run, uint32_t node) {
+    return spread->of_work && (run->nodes.items[node].flags & (NODE_MPI | NODE_OPENMP)) &&
+           region_is_waiting(&run->regions, run->nodes.items[node].name);
+}
+
+static uint64_t waiting_in(const struct spread *spread, const struct run *run, const struct merged_rank *rank,
+                           uint32_t own) {
+    return !spread->of_work || !rank->waiting_ns || is_left_out(spread, run, rank->nodes[own])
+               ? 0
+               : MIN(rank->waiting_ns[own], rank->profile->nodes.items[own].total_ns);
+}
+
 static void sum_thread(struct spread *spread, const struct run *run, const struct merged_rank *rank,
                        const struct profile_thread *thread, struct parts *parts) {
     const struct spread_scratch *scratch = spread->scratch;
@@ -91,9 +103,9 @@ static void sum_thread(struct spread *spread, const struct run *run, const struc
         struct part *part = part_for(parts, row_of(spread, run, counted_as), thread->number);
         part->calls += is_cut ? 0 : node->calls;
         if (spread->of_self_time)
-            part->ns += rank->self_ns[i];
+            part->ns += is_cut && is_left_out(spread, run, rank->nodes[i]) ? 0 : rank->self_ns[i];
         else if (scratch->outer.items[i] == NONE)
-            part->ns += node->total_ns;
+            part->ns += node->total_ns - waiting_in(spread, run, rank, i);
     }
     for (size_t i = 0; spread->see && i < parts->all.count; i++)
         spread->see(spread->context, rank->profile->process.rank, thread->number, parts->all.items[i].name,
@@ -168,6 +180,7 @@ void spread_free(struct spread *spread) {
 void spreads_add_rank(struct spreads *spreads, const struct run *run, const struct merged_rank *rank) {
     spreads->series.of_series = true;
     spreads->series.of_self_time = spreads->names.of_self_time;
+    spreads->series.of_work = spreads->names.of_work;
     spreads->series.depth = spreads->names.depth;
     spread_add_rank(&spreads->names, run, rank);
     spread_add_rank(&spreads->series, run, rank);

@@ -18,6 +18,7 @@ typedef VEC(struct spread_row) spread_rows;
  * before they do. */
 struct spread {
     bool of_self_time; /* rather than inclusive time */
+    bool of_work;      /* less MPI, and less waiting for a team; rows of those themselves keep their time */
     uint32_t depth;    /* anything deeper becomes self time of its ancestor; UINT32_MAX for no limit */
     bool of_series;    /* a name counts in the row of its region's first_alike */
     /* May be NULL. Sees the time of each region on each thread, in order of rank and thread. */

@@ -22,7 +22,7 @@ static void sum_by_name(const struct run *run, tiny_routines *routines) {
     for (size_t i = run->nodes.count; i-- > RUN_ROOT + 1;) {
         cost_ns.items[i] += cost_ns_of(run, &nodes[i]);
         cost_ns.items[nodes[i].parent] += cost_ns.items[i];
-        if ((nodes[i].flags & (NODE_AUTOMATIC | NODE_UNTIMED)) != NODE_AUTOMATIC ||
+        if ((nodes[i].flags & (NODE_AUTOMATIC | NODE_UNTIMED | NODE_MPI | NODE_OPENMP)) != NODE_AUTOMATIC ||
             !region_code(&run->regions, nodes[i].name))
             continue;
         const uint32_t at = map_number(&index, nodes[i].name, routines->count);

@@ -29,7 +29,7 @@ static inline bool kind_is_call(uint32_t kind) {
 }
 
 static inline bool kind_is_idle(uint32_t kind) {
-    return kind >= CONSTRUCT_BARRIER;
+    return kind >= CONSTRUCT_BARRIER && kind != NONE;
 }
 
 /* "barrier" and the like, for a construct. */

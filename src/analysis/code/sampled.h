@@ -2,8 +2,8 @@
  * and threads. */
 #pragma once
 
-#include "analysis/code/places.h"
 #include "analysis/code/source_text.h"
+#include "profile/run/places.h"
 
 /* A count of n is uncertain by about its square root: from here on, by less than a third. */
 enum { ENOUGH_SAMPLES = 10 };

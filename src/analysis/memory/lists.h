@@ -1,8 +1,8 @@
 /* A run's memory records as views and exports list them. Nothing here prints. */
 #pragma once
 
-#include "analysis/code/places.h"
 #include "analysis/paths.h"
+#include "profile/run/places.h"
 
 /* Asks for the sites of the timeline and the points. Resolve the places before taking labels. */
 void memory_ask_places(struct places *places);

@@ -1,5 +1,6 @@
 /* For each node of a run, the ranks that spent the most and the least time in it. A rank's time is that of
- * its busiest thread. As each step of a series is a node of its own, these compare the ranks step by step. */
+ * its busiest thread, less any that was measured in MPI. As each step of a series is a node of its own, these
+ * compare the ranks step by step. */
 #pragma once
 
 #include <stdint.h>

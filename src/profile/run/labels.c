@@ -22,7 +22,7 @@ static void put_label_less_tail(struct output *output, const struct code_parts *
     else
         put_bytes(output, mark.start, mark.length);
     put_routine(output, detail == LABEL_ROUTINE ? code->routine : code->qualified, code);
-    if (is_loop && code->first_line > 0)
+    if ((is_loop || text_begins(mark, "omp ")) && code->first_line > 0)
         put_format(output, ":%u", code->first_line);
     if (detail < LABEL_FILE || code->file.length == 0)
         return;

@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "base/pages.h"
+#include "profile/run/constructs.h"
 #include "profile/run/thread_filter.h"
 
 struct busiest {
@@ -186,9 +187,8 @@ static void merge_thread(struct run *run, const struct merged_rank *rank,
 /* Takes what the node's sum has grown by as the time of this rank. */
 static void note_extreme(struct run *run, uint32_t node, uint32_t rank, uint32_t thread) {
     struct node_extremes *extremes = &run->extremes.items[node];
-    const uint64_t sum_ns = (uint64_t)run->nodes.items[node].time.busiest_total,
-                   ns = sum_ns - extremes->seen_ns;
-    if (ns == 0)
+    const uint64_t sum_ns = (uint64_t)time_outside_mpi(run, node), ns = sum_ns - extremes->seen_ns;
+    if (sum_ns <= extremes->seen_ns)
         return;
     extremes->least_ns = extremes->most_ns == 0 ? ns : MIN(extremes->least_ns, ns);
     if (ns > extremes->most_ns)
@@ -309,13 +309,19 @@ struct merged_rank run_merge(struct run *run, const struct profile *profile) {
     VEC_RESIZE(indexes->module_ids, profile->modules.count);
     derive_self(profile, WALL_TIME, &indexes->self_ns);
     merge_names(run, profile);
-    const struct merged_rank rank = {profile, indexes->name_ids.items, indexes->node_ids.items,
-                                     indexes->module_ids.items, indexes->self_ns.items};
+    struct merged_rank rank = {profile,
+                               profile->names.items,
+                               indexes->name_ids.items,
+                               indexes->node_ids.items,
+                               indexes->module_ids.items,
+                               indexes->self_ns.items};
     merge_modules(run, &rank);
+    constructs_name(run, &rank, indexes->name_ids.items);
     for (size_t i = 0; i < profile->threads.count; i++)
         merge_thread(run, &rank, &profile->threads.items[i]);
-    merge_extremes(run, &rank);
     regions_extend(run);
+    rank.waiting_ns = run_parallel_merge(run, &rank);
+    merge_extremes(run, &rank);
     run_metrics_merge(run, &rank);
     merge_events(run, &rank);
     merge_violations(run, &rank);
@@ -365,6 +371,7 @@ void run_free(struct run *run) {
     regions_free(&run->regions);
     run_memory_free(&run->memory);
     run_code_free(&run->code);
+    run_parallel_free(&run->parallel);
     *run = (struct run){0};
 }
 

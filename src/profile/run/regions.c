@@ -90,9 +90,10 @@ void regions_extend(struct run *run) {
         const struct run_node *node = &run->nodes.items[*next];
         const struct name *name = run->names.items[node->name];
         struct region *region = &regions->by_name.items[node->name];
-        if (region->code == NONE &&
-            ((node->flags & NODE_AUTOMATIC) || tau_name_has_location(name_text(name)))) {
+        if (region->code == NONE && ((node->flags & (NODE_AUTOMATIC | NODE_MPI)) == NODE_AUTOMATIC ||
+                                     tau_name_has_location(name_text(name)))) {
             region->code = (uint32_t)regions->code.count;
+            regions->construct_count += (node->flags & NODE_OPENMP) != 0;
             VEC_PUSH(regions->code, tau_name_parts(name_text(name)));
         }
         if (region->series == NONE)
@@ -142,5 +143,6 @@ void regions_free(struct regions *regions) {
     free_reader(regions);
     VEC_FREE(regions->by_name);
     VEC_FREE(regions->code);
+    map_free(&regions->kinds);
     arena_free(&regions->storage);
 }

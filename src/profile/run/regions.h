@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "base/map.h"
 #include "profile/derive.h"
 #include "profile/tau/names.h"
 
@@ -24,7 +25,9 @@ struct region {
 struct regions {
     VEC(struct region) by_name;
     VEC(struct code_parts) code;
-    size_t series_count; /* every series is below this */
+    size_t construct_count; /* how many of those are OpenMP's constructs, and no timers */
+    struct map kinds;       /* see region_kind */
+    size_t series_count;    /* every series is below this */
     struct region_reader *reader;
     struct arena storage; /* of the run's labels */
 };
@@ -34,7 +37,18 @@ void regions_extend(struct run *run);
 void regions_finish(struct run *run);
 void regions_free(struct regions *regions);
 
-/* NULL unless the name is that of a routine's or a loop's timer. */
+/* The enum parallel_kind of an MPI call or an OpenMP construct, and else NONE. */
+static inline uint32_t region_kind(const struct regions *regions, uint32_t name) {
+    return (uint32_t)map_get(&regions->kinds, name) - 1;
+}
+
+/* True for MPI calls, and for the constructs in which threads are idle. */
+static inline bool region_is_waiting(const struct regions *regions, uint32_t name) {
+    const uint32_t kind = region_kind(regions, name);
+    return kind_is_call(kind) || kind_is_idle(kind);
+}
+
+/* NULL unless the name is that of a routine's or a loop's timer, or of a construct. */
 static inline const struct code_parts *region_code(const struct regions *regions, uint32_t name) {
     const uint32_t code = name < regions->by_name.count ? regions->by_name.items[name].code : NONE;
     return code == NONE ? NULL : &regions->code.items[code];

@@ -11,6 +11,7 @@
 #include "profile/run/extremes.h"
 #include "profile/run/memory.h"
 #include "profile/run/metrics.h"
+#include "profile/run/parallel.h"
 #include "profile/run/regions.h"
 #include "profile/run/selection.h"
 
@@ -56,6 +57,7 @@ struct run {
     VEC(struct note) notes;
     struct run_memory memory;
     struct run_code code;
+    struct run_parallel parallel;
 
     uint32_t ranks;
     uint32_t threads; /* the most on any one rank */
@@ -76,11 +78,13 @@ struct run {
 
 /* One rank, just merged. The arrays turn its indexes into the run's. Valid until the next rank. */
 struct merged_rank {
-    const struct profile *profile; /* its chosen threads only; NULL if it has none, and was not merged */
+    const struct profile *profile;   /* its chosen threads only; NULL if it has none, and was not merged */
+    const struct name *const *texts; /* the profile's names, but constructs are named by their line */
     const uint32_t *names;
     const uint32_t *nodes;
     const uint32_t *modules;
-    const uint64_t *self_ns; /* by the profile's node */
+    const uint64_t *self_ns;    /* by the profile's node */
+    const uint64_t *waiting_ns; /* as in struct accounts; NULL if the rank has no MPI calls or constructs */
 };
 
 static inline uint32_t merged_name(const struct merged_rank *rank, uint32_t name) {
@@ -111,6 +115,21 @@ static inline struct text run_label(const struct run *run, uint32_t name) {
 /* False for a node that is only there to carry events. */
 static inline bool node_ran(const struct run_node *node) {
     return node->calls > 0 || node->time.total > 0;
+}
+
+static inline bool run_has_mpi(const struct run *run) {
+    return run->parallel.calls.count > 0;
+}
+
+static inline bool run_has_openmp(const struct run *run) {
+    return run->parallel.teams.count > 0;
+}
+
+/* The busiest threads' time in a node that was not spent in MPI, summed over ranks. */
+static inline uint128 time_outside_mpi(const struct run *run, uint32_t node) {
+    const uint128 all_ns = run->nodes.items[node].time.busiest_total;
+    const uint128 mpi_ns = node < run->parallel.mpi_ns.count ? run->parallel.mpi_ns.items[node] : 0;
+    return run->nodes.items[node].flags & NODE_MPI ? 0 : all_ns - MIN(mpi_ns, all_ns);
 }
 
 /* The part of the run's time, from 0 to 100, that this much time of the busiest threads is. */

@@ -17,7 +17,8 @@ static uint32_t stand_in_for(struct thread_filter *filter, const struct profile 
     while (filter->path.count > 0) {
         enclosing = filter->path.items[--filter->path.count];
         const struct profile_node *node = &profile->nodes.items[enclosing];
-        VEC_PUSH(kept->nodes, {parent, node->name, node->group, node->flags & (NODE_PHASE | NODE_AUTOMATIC)});
+        VEC_PUSH(kept->nodes, {parent, node->name, node->group,
+                               node->flags & (NODE_PHASE | NODE_AUTOMATIC | NODE_OPENMP)});
         parent = filter->stand_in.items[enclosing] = (uint32_t)kept->nodes.count - 1;
     }
     return parent;

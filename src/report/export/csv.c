@@ -41,10 +41,10 @@ static void put_name_in_path(struct output *output, struct text name) {
     put_spelled(output, name, in_cell, PATH_NAME_BYTES);
 }
 
-static void put_path_cell(struct output *output, const struct profile *profile, const pruning *pruned,
+static void put_path_cell(struct output *output, const struct merged_rank *rank, const pruning *pruned,
                           uint32_t node) {
     const struct tree_shape tree = {pruned->items, sizeof *pruned->items, pruned->count};
-    const struct path path = path_to(tree, profile->names.items, NONE, node, MAX_PATH_NAMES);
+    const struct path path = path_to(tree, rank->texts, NONE, node, MAX_PATH_NAMES);
     open_cell(output, path.is_cut ? text_of(PATH_CUT) : name_text(path.names[path.count - 1]));
     put_path(output, &path, put_name_in_path);
     put_char(output, '"');
@@ -56,15 +56,16 @@ static void put_figure_cell(struct output *output, uint64_t figure, bool is_know
         put_unsigned(output, figure);
 }
 
-static void put_row(struct output *output, const struct csv *csv, const struct profile *profile,
+static void put_row(struct output *output, const struct csv *csv, const struct merged_rank *rank,
                     uint32_t thread, uint32_t index) {
+    const struct profile *profile = rank->profile;
     const struct profile_node *node = &profile->nodes.items[index];
     const struct pruned_node *place = &csv->pruned.items[index];
     put_format(output, "%u,%u,%u", profile->process.rank, thread, index);
     put_figure_cell(output, place->parent, place->parent != NONE);
     put_figure_cell(output, place->depth, true);
-    put_text_cell(output, profile_text(profile, node->name));
-    put_path_cell(output, profile, &csv->pruned, index);
+    put_text_cell(output, name_text(rank->texts[node->name]));
+    put_path_cell(output, rank, &csv->pruned, index);
     put_text_cell(output, profile_text(profile, node->group));
     if (node->parent == NONE)
         put_string(output, index == 0 ? ",root" : ",worker");
@@ -88,8 +89,9 @@ static void put_row(struct output *output, const struct csv *csv, const struct p
     put_char(output, '\n');
 }
 
-static void put_thread(const struct export_job *job, const struct profile *profile,
+static void put_thread(const struct export_job *job, const struct merged_rank *rank,
                        const struct profile_thread *thread) {
+    const struct profile *profile = rank->profile;
     struct csv *csv = job->state;
     const enum sort_key sort = job->options->sort;
     csv->rows.count = 0;
@@ -98,13 +100,13 @@ static void put_thread(const struct export_job *job, const struct profile *profi
         const bool ran = node->parent == NONE || node->calls > 0 || node->total_ns > 0;
         if (ran && is_kept(&csv->pruned, i) && csv->pruned.items[i].matches)
             VEC_PUSH(csv->rows,
-                     {i, i, profile->names.items[node->name],
+                     {i, i, rank->texts[node->name],
                       sort_weight(sort, node->total_ns, csv->pruned.items[i].self_ns, node->calls)});
     }
     if (sort != SORT_USUAL)
         order_rows(csv->rows.items, csv->rows.count, sort);
     for (size_t i = 0; i < csv->rows.count; i++)
-        put_row(job->output, csv, profile, thread->number, csv->rows.items[i].item);
+        put_row(job->output, csv, rank, thread->number, csv->rows.items[i].item);
 }
 
 /* The metrics of the first rank follow the fixed columns, of which CPU time is one. */
@@ -132,7 +134,7 @@ static void put_rank(const struct export_job *job, const struct run *run, const 
     prune_rank(&csv->pruned, rank, job->options);
     derive_recursion(TREE_SHAPE(*rank->profile), &csv->outer);
     for (size_t i = 0; i < rank->profile->threads.count; i++)
-        put_thread(job, rank->profile, &rank->profile->threads.items[i]);
+        put_thread(job, rank, &rank->profile->threads.items[i]);
 }
 
 static void finish(const struct export_job *job, const struct run *run) {

@@ -4,8 +4,10 @@
 #include "report/export.h"
 
 #include "analysis/call_graph.h"
-#include "analysis/code/places.h"
+#include "analysis/parallel/transfer.h"
 #include "phase.h"
+#include "profile/run/places.h"
+#include "report/export/json_parallel.h"
 #include "report/export/json_rank.h"
 #include "report/findings/findings.h"
 
@@ -106,7 +108,8 @@ static void put_cpu_time(struct json *json, const struct run *run, const struct 
     json_null(json, "cpu_ns");
 }
 
-static void put_region(struct json *json, const struct run *run, const struct flat *flat, size_t index) {
+static void put_region(struct json *json, const struct run *run, const struct flat *flat, size_t index,
+                       const call_totals_vec *calls) {
     const struct flat_row *row = &flat->rows.items[index];
     json_object(json, NULL);
     json_text(json, "name", run_text(run, row->name));
@@ -121,6 +124,10 @@ static void put_region(struct json *json, const struct run *run, const struct fl
     json_metrics(json, run, &flat->columns, index);
     if (region_code(&run->regions, row->name))
         put_code_parts(json, region_code(&run->regions, row->name));
+    if ((row->flags & NODE_MPI) && row->name < calls->count) {
+        json_unsigned(json, "wait_ns", (uint128)calls->items[row->name].wait_ns);
+        json_unsigned(json, "bytes_sent", calls->items[row->name].bytes_sent);
+    }
     json_end_object(json);
 }
 
@@ -146,7 +153,7 @@ static void put_edges(struct json *json, const struct run *run, const struct fla
     call_graph_free(&graph);
 }
 
-static void put_regions_and_edges(struct json *json, const struct run *run,
+static void put_regions_and_edges(struct json *json, const struct run *run, const call_totals_vec *calls,
                                   const struct view_options *options) {
     struct flat flat = {0};
     SCOPED_VEC candidate_vec rows = {0};
@@ -166,7 +173,7 @@ static void put_regions_and_edges(struct json *json, const struct run *run,
     order_rows(rows.items, rows.count, options->sort);
     json_array(json, "regions");
     for (size_t i = 0; i < rows.count; i++)
-        put_region(json, run, &flat, rows.items[i].item);
+        put_region(json, run, &flat, rows.items[i].item, calls);
     json_end_array(json);
     put_edges(json, run, &flat, is_listed.items);
     flat_free(&flat);
@@ -205,8 +212,11 @@ static void finish(const struct export_job *job, const struct run *run) {
     outline_build(&outline, run,
                   (struct outline_rules){.fewest_members = UINT32_MAX, .depth = job->options->depth});
     put_tree(json, &outline, job->options);
-    put_regions_and_edges(json, &outline.run, job->options);
+    SCOPED_VEC call_totals_vec calls = {0};
+    total_calls_by_name(&calls, run);
+    put_regions_and_edges(json, &outline.run, &calls, job->options);
     outline_free(&outline);
+    json_parallel(json, run, job->options);
     put_findings(json, run);
     json_notes(json, run);
     json_end_object(json);

@@ -107,7 +107,7 @@ static void put_name(const struct rank_job *job, const char *key, uint32_t name)
     if (name == NONE)
         json_null(job->json, key);
     else
-        json_text(job->json, key, profile_text(job->rank->profile, name));
+        json_text(job->json, key, name_text(job->rank->texts[name]));
 }
 
 static void put_node_id(const struct rank_job *job, const char *key, uint32_t node) {

@@ -56,7 +56,9 @@ static void judge(struct evidence *evidence, const struct imbalance *cause, cons
     const uint32_t mirrors_signs = mirror ? imbalance_signs_of_waiting(mirror, tree) : 0;
     const bool is_other_work =
         mirror && mirrors_signs == 0 && (!mirror->is_on_all || barriers_deny(evidence, cause->lost_ns));
-    if (is_other_work || !is_worth_telling(evidence, cause->lost_ns, cause->most_ns))
+    const bool is_told = evidence->waited_for != NONE &&
+                         imbalances_overlap(cause, &(struct imbalance){evidence->waited_for}, tree);
+    if (is_told || is_other_work || !is_worth_telling(evidence, cause->lost_ns, cause->most_ns))
         return;
     char elsewhere[sizeof(struct place_label) + 32] = "";
     if (mirrors_signs > signs)
@@ -106,7 +108,7 @@ void find_thread_imbalance(struct evidence *evidence) {
     const struct run *run = evidence->run;
     const struct outline *outline = &evidence->outline;
     SCOPED_VEC imbalances all = {0};
-    if (run->threads > 1)
+    if (run->threads > 1 && !run_has_openmp(run)) /* else their waiting was measured */
         imbalances_of_threads(&all, outline);
     uint32_t worst = NONE;
     double worst_lost_ns = 0;

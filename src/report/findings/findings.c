@@ -5,9 +5,9 @@
 enum { LONGEST_NAME = 100 };
 
 static void (*const kinds[])(struct evidence *) = {
-    find_rank_imbalance, /* first: see `waiting_ns` */
-    find_thread_imbalance, find_uneven_steps,  find_time,        find_unaccounted, find_overhead,
-    find_nesting_mistake,  find_memory_growth, find_memory_peak, find_leak,
+    find_parallel_losses,  find_rank_imbalance, /* these come first: see `waiting_ns` */
+    find_thread_imbalance, find_uneven_steps,   find_time,        find_unaccounted, find_overhead,
+    find_nesting_mistake,  find_memory_growth,  find_memory_peak, find_leak,
 };
 
 void offer(struct evidence *evidence, struct finding finding, const char *format, ...) {
@@ -67,15 +67,24 @@ struct finding about_time(const struct evidence *evidence, const char *kind, con
                             .place = code_place(outline_code(&evidence->outline, node))};
 }
 
-void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled) {
-    struct evidence evidence = {run, sampled, .findings = findings};
+static void make(struct findings *findings, const struct run *run, const struct sampled *sampled,
+                 size_t kind_count) {
+    struct evidence evidence = {run, sampled, .waited_for = NONE, .findings = findings};
     findings->count = 0;
     outline_build(&evidence.outline, run, (struct outline_rules){LONG_SERIES, UINT32_MAX, true});
     evidence.run_ns = (double)run->nodes.items[RUN_ROOT].time.busiest_total / run->ranks;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    for (size_t i = 0; i < kind_count; i++)
         kinds[i](&evidence);
     map_free(&evidence.told_names);
     outline_free(&evidence.outline);
+}
+
+void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled) {
+    make(findings, run, sampled, COUNT_OF(kinds));
+}
+
+void findings_make_parallel(struct findings *findings, const struct run *run) {
+    make(findings, run, NULL, 1);
 }
 
 struct place_label finding_pointer(const struct finding *finding) {

@@ -25,6 +25,8 @@ struct findings {
 
 /* `sampled` must be loaded from the same run. */
 void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled);
+/* Only those on MPI calls and OpenMP constructs. */
+void findings_make_parallel(struct findings *findings, const struct run *run);
 
 struct finding_line {
     char text[sizeof((struct finding *)0)->text + 64];

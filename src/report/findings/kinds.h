@@ -11,8 +11,9 @@ struct evidence {
     const struct sampled *sampled;
     struct outline outline;
     double run_ns; /* of one rank */
-    /* What the kind for imbalance has found, so that later ones do not say it again. */
+    /* What the kinds for waiting and imbalance have found, so that later ones do not say it again. */
     double waiting_ns;
+    uint32_t waited_for;   /* the outline's node in which the rank that others wait for is slow, or NONE */
     struct map told_names; /* of regions that one rank runs alone, or where the others wait */
     struct findings *findings;
 };
@@ -30,6 +31,7 @@ struct label share_of_run(const struct evidence *evidence, double ns);
 struct finding about_time(const struct evidence *evidence, const char *kind, const char *view, uint32_t node,
                           double ns);
 
+void find_parallel_losses(struct evidence *evidence);
 void find_rank_imbalance(struct evidence *evidence);
 void find_thread_imbalance(struct evidence *evidence);
 void find_uneven_steps(struct evidence *evidence);

@@ -47,7 +47,8 @@ static void list_busiest(const struct evidence *evidence, const struct flat *fla
     const struct outline *outline = &evidence->outline;
     for (uint32_t i = RUN_ROOT + 1; i < flat->rows.count; i++) {
         const struct flat_row *row = &flat->rows.items[i];
-        if (!map_get(&evidence->told_names, row->name) && !is_unaccounted(outline, row->node))
+        if (!map_get(&evidence->told_names, row->name) && !is_unaccounted(outline, row->node) &&
+            !region_is_waiting(&outline->run.regions, row->name))
             VEC_PUSH(*rows, {i, i, .weight = self_ns_of(evidence, &row->time)});
     }
 }
@@ -55,7 +56,8 @@ static void list_busiest(const struct evidence *evidence, const struct flat *fla
 void find_time(struct evidence *evidence) {
     enum { NAMED = 2, RUNNER_UP_PERCENT = 10 };
     const struct outline *outline = &evidence->outline;
-    const bool has_timed_routines = evidence->run->regions.code.count > 0;
+    const bool has_timed_routines =
+        evidence->run->regions.code.count > evidence->run->regions.construct_count;
     if (!has_timed_routines && find_sampled_time(evidence))
         return;
     struct flat flat = {0};

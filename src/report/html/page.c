@@ -124,6 +124,7 @@ static void put_page(const struct export_job *job, const struct run *run) {
     put_facts(page, job->filters);
     page_put_tree(page);
     page_put_findings(page);
+    page_put_parallel(page);
     page_put_series(page);
     page_put_spreads(page);
     page_put_memory(page);

@@ -65,6 +65,7 @@ void page_make_findings(struct page *page);
  */
 void page_put_findings(struct page *page);
 void page_put_tree(struct page *page);
+void page_put_parallel(struct page *page);
 void page_put_series(struct page *page);
 void page_put_spreads(struct page *page);
 void page_put_memory(struct page *page);

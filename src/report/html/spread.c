@@ -18,9 +18,11 @@ static void see_time(void *context, uint32_t rank, uint32_t thread, uint32_t nam
 
 void page_add_to_spreads(struct page *page, const struct run *run, const struct merged_rank *rank) {
     if (run->ranks == 1)
-        page->spreads = (struct spreads){
-            {.depth = page->options->depth, .see = see_time, .context = &page->heat_of_names},
-            {.see = see_time, .context = &page->heat_of_series}};
+        page->spreads = (struct spreads){{.of_work = true,
+                                          .depth = page->options->depth,
+                                          .see = see_time,
+                                          .context = &page->heat_of_names},
+                                         {.see = see_time, .context = &page->heat_of_series}};
     page->heat_of_names.rank_ns = page->heat_of_series.rank_ns = rank->profile->nodes.items[0].total_ns;
     spreads_add_rank(&page->spreads, run, rank);
 }
@@ -66,6 +68,8 @@ static void put_marks(struct json *json, const struct balance_row *row) {
         add_mark(&marks, "%s of %s", row->is_sum ? "sum" : "worst", count_of(row->members).text);
     if (row->is_by_step)
         add_mark(&marks, "step by step");
+    if (row->is_waiting)
+        add_mark(&marks, "waiting");
     mark_flags(&marks, row->is_estimated ? NODE_ESTIMATED : 0, &(struct legend){0});
     json_text(json, "marks", text_trim(text_of(marks.text), " "));
     json_bool(json, "isByStep", row->is_by_step);

@@ -150,3 +150,13 @@ void json_notes(struct json *json, const struct run *run) {
     }
     json_end_array(json);
 }
+
+void json_efficiency(struct json *json, const struct efficiency *efficiency) {
+    json_real(json, "parallel", efficiency->parallel);
+    json_real(json, "load_balance", efficiency->load_balance);
+    json_real(json, "serialisation", efficiency->serialisation);
+    json_real(json, "transfer", efficiency->transfer);
+    json_real(json, "omp_serial", efficiency->omp_serial);
+    json_real(json, "omp_balance", efficiency->omp_balance);
+    json_real(json, "omp_scheduling", efficiency->omp_scheduling);
+}

@@ -1,7 +1,7 @@
 /* Writes JSON value by value, and minds the commas. `key` is NULL for the items of an array. */
 #pragma once
 
-#include "profile/run/run.h"
+#include "analysis/parallel/efficiency.h"
 
 struct json {
     struct output *output;
@@ -35,3 +35,5 @@ void json_metrics(struct json *json, const struct run *run, const struct columns
 void json_key(struct json *json, struct text key);
 /* "notes": whatever was dropped, folded or estimated. */
 void json_notes(struct json *json, const struct run *run);
+/* "parallel" and its factors. */
+void json_efficiency(struct json *json, const struct efficiency *efficiency);

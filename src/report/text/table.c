@@ -1,6 +1,6 @@
 #include "report/text/table.h"
 
-#include "analysis/code/places.h"
+#include "profile/run/places.h"
 
 #include <stdio.h>
 
@@ -181,7 +181,8 @@ static void list_cut_forms(const struct table *table, struct layout *layout) {
 static bool needs_own_line(const struct layout *layout, const struct row_name *name, struct text marks) {
     if (name->path_in || columns_of(name, marks) <= layout->room)
         return false;
-    return name->code || map_get(&layout->cut_forms, cut_form_of(name, marks, layout->room)) == SEVERAL_NAMES;
+    return name->code || name->is_whole ||
+           map_get(&layout->cut_forms, cut_form_of(name, marks, layout->room)) == SEVERAL_NAMES;
 }
 
 static void print_marks(const struct row_name *name, struct text marks, size_t *room) {

@@ -25,6 +25,7 @@ struct row_name {
     uint32_t path;
     uint32_t tail;                 /* unless 0, the table's print_tail gets this */
     const struct code_parts *code; /* if the text is a routine's label, which is never cut and has a place */
+    bool is_whole;                 /* it is never cut either */
 };
 
 struct table_row {

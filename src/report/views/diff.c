@@ -15,6 +15,7 @@ enum {
     PERCENT,
     SPREAD,
     OTHER_CHANGE,
+    WORK_CHANGE,
     METRICS,
     CALLS = METRICS + MAX_METRICS,
     COLUMN_COUNT
@@ -59,6 +60,10 @@ static struct marks marks_of(const struct change *time, const struct change *cal
     return marks;
 }
 
+static bool shows_work(const struct comparison *comparison) {
+    return comparison_runs_with_mpi(comparison) == comparison->runs.count;
+}
+
 static void add_row(struct printer *printer, uint32_t region) {
     const struct comparison *comparison = printer->comparison;
     const struct change time = change_in(comparison, region, printer->measure);
@@ -72,6 +77,8 @@ static void add_row(struct printer *printer, uint32_t region) {
     for (size_t side = BEFORE; side < SIDES; side++)
         cells[OLD_TIME + side] =
             calls.mean[side] + time.mean[side] > 0 ? duration(time.mean[side]) : label_of("-");
+    if (shows_work(comparison) && !comparison->regions.items[region].is_waiting)
+        cells[WORK_CHANGE] = signed_duration(change_in(comparison, region, MEASURE_WORK).amount);
     if (comparison->runs.count > SIDES)
         cells[SPREAD] = duration(time.range);
     for (uint32_t i = 0; i < comparison->metrics.count; i++)
@@ -133,7 +140,13 @@ static void print_verdict(const struct comparison *comparison) {
     if (cause == NONE)
         return;
     const double cause_ns = change_in(comparison, cause, MEASURE_SELF).amount;
-    const int used = printf("The largest part is %s in the self time of ", signed_duration(cause_ns).text);
+    const double work_ns = change_in(comparison, cause, MEASURE_WORK).amount;
+    const bool is_on_few_ranks = shows_work(comparison) && cause != WHOLE_PROGRAM &&
+                                 work_ns / cause_ns > 1.25 &&
+                                 work_ns / change_in(comparison, cause, MEASURE_TOTAL).amount > 1.25;
+    const int used = printf(is_on_few_ranks ? "The largest part is %s on the busiest rank in "
+                                            : "The largest part is %s in the self time of ",
+                            signed_duration(is_on_few_ranks ? work_ns : cause_ns).text);
     print_text(name_text(comparison->regions.items[cause].name), terminal_columns() - (size_t)used);
     putchar('\n');
 }
@@ -150,6 +163,11 @@ static void print_basis_of_diff(const struct printer *printer) {
             ? " Each side is the mean of its runs. Spread is the range among the runs of a side, and a "
               "change within it is noise."
             : " Noise cannot be told from one run a side.");
+    if (shows_work(comparison))
+        print_paragraph("Work is the busiest rank's time outside MPI.");
+    else if (comparison_runs_with_mpi(comparison) > 0)
+        print_paragraph(
+            "Only some runs have their MPI calls timed. In the others, MPI is part of the self times.");
 }
 
 void print_diff(const struct comparison *comparison, const struct view_options *options) {
@@ -158,7 +176,7 @@ void print_diff(const struct comparison *comparison, const struct view_options *
         {"Before"},         {"After"},
         {"Change"},         {"%"},
         {"Spread"},         {"change", printer.measure == MEASURE_SELF ? "Total" : "Self"},
-        [CALLS] = {"Calls"}};
+        {"change", "Work"}, [CALLS] = {"Calls"}};
     for (size_t i = 0; i < comparison->metrics.count; i++)
         columns[METRICS + i] = (struct column){"change", comparison->metrics.items[i].title->text};
     printer.table = TABLE(columns, "Region");

@@ -20,6 +20,7 @@ struct section {
 static void add_rank(const struct run *run, const struct merged_rank *rank, void *context) {
     const struct view_options *options = context;
     spreads.names.of_self_time = options->sort == SORT_SELF;
+    spreads.names.of_work = true;
     spreads.names.depth = options->depth;
     spreads_add_rank(&spreads, run, rank);
 }
@@ -50,6 +51,8 @@ static void add_row(struct table *table, const struct section *section, const st
         add_mark(&marks, "%s of %s", row->is_sum ? "sum" : "worst", count_of(row->members).text);
     if (row->is_by_step)
         add_mark(&marks, "step by step");
+    if (row->is_waiting)
+        add_mark(&marks, "waiting");
     legend->has_steps |= row->is_by_step;
     mark_flags(&marks, row->is_estimated ? NODE_ESTIMATED : 0, legend);
     table_add(table, cells, (struct row_name){name_text(row->name), .marks = marks.text, .code = row->code});
@@ -97,6 +100,10 @@ static void print_ranks_view(const struct run *run, const struct view_options *o
                     options->sort == SORT_USUAL
                         ? " Rows are in order of max - mean, the time that balance would save."
                         : "");
+    if (run->parallel.ranks > 0)
+        print_paragraph(
+            "Times leave out MPI calls and waiting for other threads, which have rows of their own at "
+            "the end. The slowest in such a row is the one with the least to do.");
     if (run->ranks > 1)
         print_section(&(struct section){run, options, false, run->ranks}, &legend);
     if (run->threads > 1)

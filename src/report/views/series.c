@@ -1,6 +1,7 @@
 /* How numbered phases, such as time steps, develop over a run. */
 #include "report/view.h"
 
+#include "analysis/imbalance.h"
 #include "analysis/paths.h"
 #include "analysis/series.h"
 #include "report/text/marks.h"
@@ -23,6 +24,7 @@ struct printer {
     const struct run *run;
     const struct view_options *options;
     struct outline outline;
+    imbalances imbalances; /* empty unless MPI calls were timed */
     struct legend legend;
 };
 
@@ -91,6 +93,18 @@ static void print_figures(const struct printer *printer, const struct series *se
            time_of(printer, series->ns.min).text, time_of(printer, series->ns.max).text);
 }
 
+/* Waiting makes a step last equally long on all ranks, so the work shows only without it. */
+static void print_work(const struct printer *printer, uint32_t node) {
+    const struct imbalance *imbalance =
+        printer->imbalances.count > 0 ? &printer->imbalances.items[node] : NULL;
+    if (!imbalance || imbalance->most_ns == 0)
+        return;
+    print_caption("Work");
+    printf("%s outside MPI on average, and %s on each member's busiest rank, which %s\n",
+           duration(imbalance->most_ns - imbalance->lost_ns).text, duration(imbalance->most_ns).text,
+           imbalance->rank == NONE ? "varies" : label_of("is mostly %u", imbalance->rank).text);
+}
+
 static void print_trend(const struct printer *printer, const struct trend *trend) {
     print_caption("Trend");
     if (trend->count < FEWEST_FOR_SLOPE)
@@ -114,13 +128,13 @@ static void print_outlier(const struct printer *printer, const struct series *se
                rank_mean(printer->run, point->ns).text, change_of(printer, outlier->excess_ns).text);
     if (outlier->cause != NONE)
         put_format(&words, "%s ", change_of(printer, outlier->cause_excess_ns).text);
-    if (outlier->slow_rank != NONE)
-        put_format(&words, "on rank %u%s ", outlier->slow_rank,
-                   outlier->slow_point == outlier->point ? "" : ", a member earlier,");
     put_format(&words, "in %s",
                outlier->cause == NONE   ? "no one child"
                : outlier->cause == node ? "its own time"
                                         : path_label_below(&printer->outline.run, node, outlier->cause).text);
+    if (outlier->slow_rank != NONE)
+        put_format(&words, " on rank %u%s", outlier->slow_rank,
+                   outlier->slow_point == outlier->point ? "" : ", a member earlier");
     printf("%*s", INDENT, "");
     print_wrapped(text_of(output_string(&words)), INDENT);
 }
@@ -158,6 +172,7 @@ static void print_series(struct printer *printer, uint32_t node) {
     print_title(printer, node);
     print_sparkline(&series);
     print_figures(printer, &series, node);
+    print_work(printer, node);
     print_trend(printer, &series.trend);
     print_outliers(printer, &series, node);
     if (series.points.count <= MOST_LISTED || wants_every_row(printer->options))
@@ -169,6 +184,8 @@ static void print_series_view(const struct run *run, const struct view_options *
     struct printer printer = {.run = run, .options = options};
     SCOPED_VEC candidate_vec list = {0};
     outline_build(&printer.outline, run, (struct outline_rules){.fewest_members = 2, .depth = UINT32_MAX});
+    if (run_has_mpi(run))
+        imbalances_of_outline(&printer.imbalances, &printer.outline, run);
     series_list(&printer.outline, run, options, &list);
     const size_t shown = choose_rows(&list, options, USUAL_SERIES);
     print_basis(run, BASIS_BUSIEST_THREAD);
@@ -185,6 +202,7 @@ static void print_series_view(const struct run *run, const struct view_options *
     if (shown < list.count)
         printf("\n(%s more series)\n", count_of(list.count - shown).text);
     print_legend(&printer.legend);
+    VEC_FREE(printer.imbalances);
     outline_free(&printer.outline);
 }
 

@@ -1,6 +1,6 @@
 #include "report/views/violations.h"
 
-#include "analysis/code/places.h"
+#include "profile/run/places.h"
 #include "report/text/terminal.h"
 #include "report/text/units.h"
 

@@ -74,7 +74,7 @@ class StepsAndRanks(PageCase):
             return steps(step, 30)
         self.run_of(*map(rank, range(4)))
         self.show()
-        self.assertEqual(self.page.text("#series summary"), "Step 20: 211 ms (+200 ms), +200 ms on rank 2 in Physics")
+        self.assertEqual(self.page.text("#series summary"), "Step 20: 211 ms (+200 ms), +200 ms in Physics on rank 2")
 
     def assert_balance_is_the_terminals(self):
         printed = columns(self.table("ranks"), "Min", "Mean", "Max", "Imbalance", "Slowest rank", "Ran on ranks")

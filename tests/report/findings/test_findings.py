@@ -103,7 +103,7 @@ class Balance(FindingsCase):
         texts = self.run_steps(40, lambda rank, step: 310 if (rank, step) == (3, 27) else 10)
         self.assertEqual(texts["outlier"],
                          "'Step 27' takes 311 ms where 11.0 ms is usual; rank 3 was slow in 'Compute' (--view series).")
-        self.assertIn("+300 ms on rank 3 in Compute\n", self.view("series"))
+        self.assertIn("+300 ms in Compute on rank 3\n", self.view("series"))
 
     def test_even_if_the_others_wait_only_in_the_next_step(self):
         def step(rank, number):

@@ -1,6 +1,7 @@
 /* Puts the page together. A section with no data gives nothing and is left out. */
 /* global profile, html, fill, plural, summarySection, icicleSection, regionsSection, seriesSection, memorySection,
-   spreadsSection, leaksSection, linesSection, violationsSection, eventsSection, aboutSection, recall, remember */
+   spreadsSection, leaksSection, linesSection, violationsSection, eventsSection, aboutSection, parallelSection, recall,
+   remember */
 'use strict';
 
 /** Follows the system's light or dark setting until the reader chooses. */
@@ -38,8 +39,8 @@ function fillHeader() {
 setUpTheme();
 fillHeader();
 const sections = /** @type {HTMLElement[]} */ ([
-  profile.nodes.length > 1 && icicleSection(), regionsSection(), seriesSection(), memorySection(), spreadsSection(),
-  leaksSection(), linesSection(), violationsSection(), eventsSection(), aboutSection(),
+  profile.nodes.length > 1 && icicleSection(), regionsSection(), parallelSection(), seriesSection(), memorySection(),
+  spreadsSection(), leaksSection(), linesSection(), violationsSection(), eventsSection(), aboutSection(),
 ].filter(Boolean));
 sections.unshift(summarySection(sections));
 fill(document.getElementById('sections'), sections);

@@ -35,9 +35,10 @@ function memberName({name, outliers}, number) {
 function outlierWords({time, excess, cause}) {
   const figures = `: ${duration(time)} (${signed(duration, excess)}), `;
   if (!cause) return [figures, 'in no one region'];
-  return [figures, signed(duration, cause.excess), cause.rank !== null && ` on rank ${cause.rank}`, ' in ',
+  return [figures, signed(duration, cause.excess), ' in ',
     cause.name ? html('b', {}, wrappable(cause.name)) : 'its self time',
-    cause.place && [' (', placeText(cause.place), ')'], cause.earlier && `, during ${cause.earlier}`];
+    cause.place && [' (', placeText(cause.place), ')'], cause.rank !== null && ` on rank ${cause.rank}`,
+    cause.earlier && `, during ${cause.earlier}`];
 }
 
 /**

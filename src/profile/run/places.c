@@ -1,4 +1,4 @@
-#include "analysis/code/places.h"
+#include "profile/run/places.h"
 
 #include "base/elf/names.h"
 #include "base/elf/notes.h"

@@ -1,0 +1,55 @@
+#include "report/text/losses.h"
+
+enum { LONGEST_NAME = 200 };
+
+static struct text plain_name(const struct outline *outline, uint32_t node) {
+    const struct run_node *region = &outline->run.nodes.items[node];
+    const struct code_parts *code = outline_code(outline, node);
+    return text_start(code && (region->flags & NODE_OPENMP) ? code->title
+                                                            : run_label(&outline->run, region->name),
+                      LONGEST_NAME);
+}
+
+struct place_label loss_name(const struct outline *outline, const struct loss_row *row, const char *prefix) {
+    const struct text name = plain_name(outline, row->node);
+    struct place_label label;
+    struct output text = output_to_string(label.text, sizeof label.text);
+    put_format(&text, "%s%.*s", prefix, (int)name.length, name.start);
+    output_string(&text);
+    return label;
+}
+
+struct place_label loss_title(const struct outline *outline, const struct loss_row *row) {
+    static const char *const prefixes[] = {[LOSS_MPI] = "",
+                                           [LOSS_WAITING] = "",
+                                           [LOSS_AT_END] = "end of ",
+                                           [LOSS_FORK_JOIN] = "fork and join of ",
+                                           [LOSS_SERIAL] = "serial code in "};
+    return loss_name(outline, row, prefixes[row->kind]);
+}
+
+struct label culprit_name(const struct culprit *culprit) {
+    if (culprit->thread == NONE)
+        return culprit->rank != NONE ? label_of("rank %u", culprit->rank)
+                                     : label_of("%s", culprit->changes ? "varies" : "");
+    return culprit->rank == NONE ? label_of("thread %u", culprit->thread)
+                                 : label_of("thread %u of rank %u", culprit->thread, culprit->rank);
+}
+
+struct place_label culprit_words(const struct outline *outline, const struct culprit *culprit) {
+    struct place_label label;
+    struct output text = output_to_string(label.text, sizeof label.text);
+    put_string(&text, culprit_name(culprit).text);
+    if (culprit->node != NONE) {
+        const struct text name =
+            text_start(run_label(&outline->run, outline->run.nodes.items[culprit->node].name), LONGEST_NAME);
+        put_format(&text, ": +%s in %.*s", duration(culprit->extra_ns).text, (int)name.length, name.start);
+    }
+    output_string(&text);
+    return label;
+}
+
+struct label band_name(const struct rank_band *band) {
+    return band->last_rank > band->first_rank ? label_of("%u-%u", band->first_rank, band->last_rank)
+                                              : label_of("%u", band->first_rank);
+}
