@@ -20,12 +20,13 @@ struct builder {
     candidate_vec candidates; /* whose items are indexes into `all` */
 };
 
-/* The usual order is by the time that perfect balance would save; among equals, by the time itself. */
+/* The usual order is by the time that perfect balance would save; among equals, by the time itself. Waiting
+ * comes last. */
 static double weight_of(const struct balance_row *row, enum sort_key sort) {
     const double tie_breaker = 1e-9;
-    return sort == SORT_CALLS   ? (double)row->spread.calls
-           : sort == SORT_USUAL ? (row->is_waiting ? 0 : row->lost_ns) + tie_breaker * row->spread.ns.max
-                                : row->spread.ns.max;
+    const double usual =
+        row->is_waiting ? -1 / (1 + row->spread.ns.max) : row->lost_ns + tie_breaker * row->spread.ns.max;
+    return sort == SORT_CALLS ? (double)row->spread.calls : sort == SORT_USUAL ? usual : row->spread.ns.max;
 }
 
 static void compare_steps(struct builder *builder) {

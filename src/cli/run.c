@@ -11,24 +11,33 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void explain_nothing_parallel(void) {
+    message(
+        "no MPI call or OpenMP construct was seen: the program has none, or MPI, OpenMP or another tool that "
+        "wraps them is linked statically");
+}
+
 /* As in 'mpirun phase run ./program'. No rank knows when the others are done, so none can report. */
-static bool leaves_report_for_later(const char *directory) {
+static bool leaves_report_for_later(const char *directory, bool saw_nothing_parallel) {
     struct process process = {0};
     launcher_identify(&process);
     if (process.flags & PROCESS_MAY_BE_ALONE)
         return false;
-    if (process.ranks > 1 && process.rank == 0)
+    if (process.ranks > 1 && process.rank == 0 && saw_nothing_parallel)
+        explain_nothing_parallel();
+    else if (process.ranks > 1 && process.rank == 0)
         message("when all %u ranks have ended, run 'phase report %s'", process.ranks, directory);
     return process.ranks > 1 || process.rank > 0;
 }
 
 /* `preload` is NULL unless the run was sampled. */
 static void report_run(struct run_source source, const struct journal *journal, const struct preload *preload,
-                       int status) {
+                       bool is_parallel, int status) {
     const char *usual = source.directory;
     const bool has_profile = !preload || preload->has_profile;
     source.directory = has_profile ? journal_choose_folder(journal, &source) : NULL;
-    if (source.directory && leaves_report_for_later(source.directory))
+    const bool saw_nothing_parallel = is_parallel && journal->programs.count == 0;
+    if (source.directory && leaves_report_for_later(source.directory, saw_nothing_parallel))
         return;
     if (source.directory) {
         putchar('\n');
@@ -36,7 +45,9 @@ static void report_run(struct run_source source, const struct journal *journal, 
         fflush(stdout);
         if (source.directory != usual)
             message("this profile is in %s", source.directory);
-        if (is_absent && status == 0 && !preload && journal->programs.count == 0)
+        if (saw_nothing_parallel && (is_absent || preload))
+            explain_nothing_parallel();
+        else if (is_absent && status == 0 && !preload && journal->programs.count == 0)
             message("if the program has no call of its own, as with PHASE_SAMPLE=1 or -flto "
                     "-finstrument-functions, "
                     "the linker may have dropped libphase: link with '-l:libphase_keep.o -lphase'");
@@ -66,7 +77,7 @@ static int run_program(int argc, char **argv) {
     if (samples)
         preload_end(&preload, status, journal_has_losses(&journal));
     if (started)
-        report_run(source, &journal, samples ? &preload : NULL, status);
+        report_run(source, &journal, samples ? &preload : NULL, is_parallel, status);
     if (started && samples && !journal_has_losses(&journal))
         preload_explain_gaps(&preload, argv[optind]);
     journal_free(&journal);

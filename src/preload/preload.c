@@ -81,7 +81,9 @@ any_function next_function(const char *name, const void *caller, bool *is_global
     *is_global = symbol != NULL;
     symbol = symbol ? symbol : plug_ins_symbol(name, caller);
     if (!symbol) {
-        dprintf(STDERR_FILENO, "phase: %s calls %s, which no library after libphase's own defines\n",
+        dprintf(STDERR_FILENO,
+                "phase: %s calls %s, which no library after libphase's own defines; if that was linked in, "
+                "put -Wl,--no-as-needed before it\n",
                 program_invocation_short_name, name);
         _exit(STATUS_OF_LINKER_ERROR);
     }

@@ -52,7 +52,7 @@ double efficiency_run_ns(const struct run *run) {
     const struct parallel_sums *whole =
         parallel_sums_of(&run->parallel, run->nodes.items[RUN_ROOT].name, false);
     return whole && run_has_efficiency(run)
-               ? whole->elapsed_ns / whole->ranks
+               ? whole->most_elapsed_ns
                : (double)run->nodes.items[RUN_ROOT].time.busiest_total / run->ranks;
 }
 

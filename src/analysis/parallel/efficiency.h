@@ -34,7 +34,7 @@ typedef VEC(struct efficiency_row) efficiency_rows;
 
 /* False for a run with no MPI calls or OpenMP constructs, or if only some threads were read. */
 bool run_has_efficiency(const struct run *run);
-/* What the shares of losses are taken of: the mean time of a rank from MPI_Init to MPI_Finalize. */
+/* What the shares of losses are taken of: the longest time of a rank from MPI_Init to MPI_Finalize. */
 double efficiency_run_ns(const struct run *run);
 /* Fills a zeroed outline as the options ask, but never cuts it at a depth. */
 void efficiency_outline(struct outline *outline, const struct run *run, const struct view_options *options);

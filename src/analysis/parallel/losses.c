@@ -40,6 +40,13 @@ static uint64_t key_of_line(const struct places *places, const struct call_site 
                                               : place_hash(site->place));
 }
 
+/* How long a rank has finished before the last one does, on average. The rest of MPI_Finalize is no loss. */
+static double waiting_for_end_ns(const struct run *run) {
+    const struct parallel_sums *whole =
+        parallel_sums_of(&run->parallel, run->nodes.items[RUN_ROOT].name, false);
+    return whole ? fmax(whole->most_elapsed_ns - whole->elapsed_ns / whole->ranks, 0) : 0;
+}
+
 static void add_calls(struct builder *builder) {
     const struct run *run = builder->run;
     const struct run_parallel *parallel = &run->parallel;
@@ -51,15 +58,17 @@ static void add_calls(struct builder *builder) {
     for (size_t i = 0; i < parallel->calls.count; i++) {
         const struct run_call *call = &parallel->calls.items[i];
         const struct call_site *site = &parallel->sites.items[parallel->groups.items[call->group].site];
-        if (call_is_setup(run, call))
+        const bool is_setup = call_is_setup(run, call);
+        if (is_setup && !text_begins(run_text(run, site->name), "MPI_Finalize"))
             continue;
         const uint32_t node = builder->outline->node_of.items[call->owner];
         const uint64_t line = key_of_line(places, site);
         sums_add(&by_node, hash_pair(line, node), (uint128)call->total_ns);
         struct loss_row *row =
             row_for(builder, line, LOSS_MPI, node, (double)sums_at(&by_node, hash_pair(line, node)));
-        row->lost_ns += call->total_ns / parallel->ranks;
-        row->waiting_ns += (call->total_ns - transfer_ns_of(run, call)) / parallel->ranks;
+        const double total_ns = is_setup ? waiting_for_end_ns(run) * call->calls : call->total_ns;
+        row->lost_ns += total_ns / parallel->ranks;
+        row->waiting_ns += (total_ns - (is_setup ? 0 : transfer_ns_of(run, call))) / parallel->ranks;
         row->calls += call->calls;
         row->bytes_sent += (double)call->bytes_sent;
         if (!row->site && site->place.module != NONE)

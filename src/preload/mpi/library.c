@@ -66,8 +66,8 @@ void library_identify(const void *site) {
     first_caller = site;
     if (!LOAD(mpi_library) && is_initialized() &&
         (is_standard_abi(&library) || is_open_mpi(&library) || is_mpich(&library)) &&
-        LOOK_UP(library.type_size, "PMPI_Type_size_x") && LOOK_UP(library.comm_rank, "PMPI_Comm_rank") &&
-        LOOK_UP(library.comm_size, "PMPI_Comm_size") &&
+        (LOOK_UP(library.type_size, "PMPI_Type_size_c") || LOOK_UP(library.type_size, "PMPI_Type_size_x")) &&
+        LOOK_UP(library.comm_rank, "PMPI_Comm_rank") && LOOK_UP(library.comm_size, "PMPI_Comm_size") &&
         LOOK_UP(library.comm_remote_size, "PMPI_Comm_remote_size") &&
         LOOK_UP(library.comm_test_inter, "PMPI_Comm_test_inter"))
         PUBLISH(mpi_library, &library);

@@ -33,20 +33,21 @@ static double part_of(const struct loss_row *row, enum topic topic) {
     }
 }
 
-/* "31% of the run in X", or "31% of the run, 12% in X" if other lines have much of it. */
+static struct label share_of(const struct telling *telling, double ns) {
+    return label_of("%.0f%%", fmax(fmin(percent_of(ns, telling->run_ns), 100), 1));
+}
+
+/* "31% of the run in X", or "31% of the run, most of all (12%) in X" if other lines have much of it. */
 static void put_share_and_place(struct output *words, const struct telling *telling) {
     static const double nearly_all = 0.85;
     const struct loss_row *worst = telling->worst;
     const bool is_alone = telling->worst_ns >= nearly_all * telling->all_ns;
-    put_format(
-        words, "%s of the run",
-        label_of("%.0f%%",
-                 fmin(percent_of(is_alone ? telling->worst_ns : telling->all_ns, telling->run_ns), 100))
-            .text);
+    put_format(words, "%s of the run",
+               share_of(telling, is_alone ? telling->worst_ns : telling->all_ns).text);
+    if (telling->run_ns < nearly_all * telling->evidence->run_ns)
+        put_string(words, " (less MPI's start and end)");
     if (!is_alone)
-        put_format(
-            words, ", most of all (%s)",
-            label_of("%.0f%%", fmax(fmin(percent_of(telling->worst_ns, telling->run_ns), 100), 1)).text);
+        put_format(words, ", most of all (%s)", share_of(telling, telling->worst_ns).text);
     if (worst->kind == LOSS_SERIAL) {
         put_format(words, worst->node == RUN_ROOT ? " outside parallel regions" : " while one thread runs %s",
                    mention(&telling->evidence->outline, worst->node).text);
@@ -106,7 +107,6 @@ static void tell(struct telling *telling, enum topic topic, const struct efficie
     struct evidence *evidence = telling->evidence;
     const struct loss_row *worst = telling->worst;
     struct finding finding = about_time(evidence, kinds[topic], "parallel", worst->node, telling->all_ns);
-    finding.cost = telling->all_ns / telling->run_ns;
     finding.place = worst->place;
     char text[sizeof finding.text];
     struct output words = output_to_string(text, sizeof text);

@@ -32,6 +32,8 @@ class Region:
     extremes_ms: tuple = None
     events: dict = field(default_factory=dict)
     host: tuple = None  # for a worker's region, a path in the first thread
+    kind: int = None  # of an MPI call or an OpenMP construct
+    records: dict = field(default_factory=dict)  # by keyword: the fields that follow its node
 
 
 def program(ms, *children, **details):
@@ -51,7 +53,7 @@ def event_fields(values):
 
 
 def records_of(threads):
-    names, index_of_path, regions = {}, {}, []
+    names, index_of_path, regions, kinds = {}, {}, [], {}
     records = {"node": [], "thread": [], "event": []}
     for number, root in enumerate(threads):
         first = len(records["node"])
@@ -65,6 +67,10 @@ def records_of(threads):
             records["node"].append((parent, names.setdefault(region.name, len(names)), "-", region.flags, region.calls,
                                     *(round(ms * MS) for ms in (region.ms, *extremes, region.cpu_ms)),
                                     index_of_path[region.host] if region.host else "-"))
+            if region.kind is not None:
+                kinds[names[region.name]] = region.kind
+            for keyword, fields in region.records.items():
+                records.setdefault(keyword, []).append((index, *fields))
             for name, values in region.events.items():
                 records["event"].append((index, names.setdefault(name, len(names)), 0, *event_fields(values)))
             pending += [(child, index, (*path, child.name)) for child in reversed(region.children)]
@@ -73,6 +79,7 @@ def records_of(threads):
     records["metric"] = [(*(names.setdefault(text, len(names)) for text in (metric.name, metric.title)), metric.unit,
                           metric.over_threads, metric.over_ranks) for metric in metrics]
     records["value"] = [(region.metrics.get(metric, 0),) for metric in metrics for region in regions]
+    records["parallel-region"] = [(name, kind, "-", 0) for name, kind in kinds.items()]
     return names, records
 
 
