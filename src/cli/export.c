@@ -7,10 +7,7 @@
 #include "report/export.h"
 #include "report/text/summary.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
 enum { NOTHING_LOADED = -1, FILTERS_SIZE = 400 };
@@ -28,14 +25,6 @@ struct visitor {
     const struct export_format *format;
     struct export_job job;
 };
-
-/* Ends the command as a closed pipe ends any other, without reading the ranks that are left. */
-static void end_if_pipe_closed(int error) {
-    if (error != EPIPE)
-        return;
-    raise(SIGPIPE);
-    exit(STATUS_BAD_INPUT);
-}
 
 static void visit_rank(const struct run *run, const struct merged_rank *rank, void *context) {
     const struct visitor *visitor = context;
@@ -120,10 +109,7 @@ static int run_export(int argc, char **argv) {
     struct request request = {.options = USUAL_VIEW_OPTIONS, .result = &result};
     read_options(argc, argv, &request);
     const int error = write_export_file(request.path, write_export, &request);
-    end_if_pipe_closed(error);
-    if (error > 0)
-        message("cannot write %s: %s", request.path ? request.path : "the output", error_text(error));
-    return error == 0 && result == LOAD_WHOLE ? STATUS_FINE : STATUS_BAD_INPUT;
+    return export_succeeded(request.path, error) && result == LOAD_WHOLE ? STATUS_FINE : STATUS_BAD_INPUT;
 }
 
 static void list_formats(void) {

@@ -13,7 +13,7 @@ _phase() {
     elif [[ $previous == --view ]]; then
         words=$("$command" report --help | _phase_listed Views)
     elif [[ $previous == --format ]]; then
-        words=$("$command" export --help | _phase_listed Formats)
+        words=$("$command" "${COMP_WORDS[1]}" --help 2>/dev/null | _phase_listed Formats)
     elif [[ $word == -* ]]; then
         words="$("$command" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+') --help"
     fi

@@ -17,6 +17,8 @@
 #include "profile/violation.h"
 
 #define ROOT_NAME "<program>"
+/* The metadata of a program with an OpenMP runtime has this variable, if it was set. */
+#define THREADS_VARIABLE "OMP_NUM_THREADS"
 
 enum ending {
     ENDING_EXIT,

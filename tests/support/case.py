@@ -12,7 +12,7 @@ from tests.support import build
 from tests.support.native import Profile
 
 SETTING_PREFIXES = ("PHASE_", "TAU_", "PROFILEDIR", "SLURM_", "PMI", "OMPI_COMM_", "OMP_", "COLUMNS", "NO_COLOR")
-FREEING_COMMANDS = ("report", "export", "diff", "annotate", "pprof")
+FREEING_COMMANDS = ("report", "export", "diff", "scale", "annotate", "pprof")
 
 
 def clean_environment(**settings):

@@ -1,5 +1,8 @@
 #include "cli/common/export_file.h"
 
+#include "base/message.h"
+#include "cli/common/command.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -76,4 +79,18 @@ int write_export_file(const char *path, file_writer *writer, const void *context
     const int error = write_to_descriptor(descriptor, writer, context);
     close(descriptor);
     return error;
+}
+
+void end_if_pipe_closed(int error) {
+    if (error != EPIPE)
+        return;
+    raise(SIGPIPE);
+    exit(STATUS_BAD_INPUT);
+}
+
+bool export_succeeded(const char *path, int error) {
+    end_if_pipe_closed(error);
+    if (error > 0)
+        message("cannot write %s: %s", path ? path : "the output", error_text(error));
+    return error == 0;
 }

@@ -42,7 +42,7 @@ double percent_argument(const char *option_name) {
     return percent;
 }
 
-bool take_view_option(int option, struct run_source *source, struct view_options *options) {
+bool take_row_option(int option, struct view_options *options) {
     if (option == OPTION_SORT)
         options->sort = sort_argument();
     else if (option == OPTION_DEPTH)
@@ -52,6 +52,10 @@ bool take_view_option(int option, struct run_source *source, struct view_options
     else if (option == OPTION_MATCH)
         options->match = optarg;
     else
-        return take_source_option(option, source);
+        return false;
     return true;
+}
+
+bool take_view_option(int option, struct run_source *source, struct view_options *options) {
+    return take_row_option(option, options) || take_source_option(option, source);
 }

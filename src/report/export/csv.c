@@ -3,12 +3,10 @@
 
 #include "analysis/pruning.h"
 #include "profile/path.h"
-#include "report/text/spelling.h"
+#include "report/text/csv_cell.h"
 
 /* Keeps the file's size in proportion to the profile's, however deep the tree is. */
 enum { PATH_NAME_BYTES = 1000 };
-
-static const spelling in_cell = {['"'] = "\"\"", ['\n'] = "\n", ['\r'] = "\r", ['\t'] = "\t"};
 
 struct metric_column {
     const char *name;
@@ -23,29 +21,15 @@ struct csv {
     bool marks_estimates;
 };
 
-/* The apostrophe keeps a spreadsheet from running the cell as a formula. */
-static void open_cell(struct output *output, struct text start) {
-    static const char formula_starts[] = {'=', '+', '-', '@', '\t', '\r', '\n'};
-    start = text_trim(start, " ");
-    const bool is_formula = start.length > 0 && memchr(formula_starts, start.start[0], sizeof formula_starts);
-    put_string(output, is_formula ? ",\"'" : ",\"");
-}
-
-static void put_text_cell(struct output *output, struct text text) {
-    open_cell(output, text);
-    put_spelled(output, text, in_cell, SIZE_MAX);
-    put_char(output, '"');
-}
-
 static void put_name_in_path(struct output *output, struct text name) {
-    put_spelled(output, name, in_cell, PATH_NAME_BYTES);
+    put_in_cell(output, name, PATH_NAME_BYTES);
 }
 
 static void put_path_cell(struct output *output, const struct merged_rank *rank, const pruning *pruned,
                           uint32_t node) {
     const struct tree_shape tree = {pruned->items, sizeof *pruned->items, pruned->count};
     const struct path path = path_to(tree, rank->texts, NONE, node, MAX_PATH_NAMES);
-    open_cell(output, path.is_cut ? text_of(PATH_CUT) : name_text(path.names[path.count - 1]));
+    open_text_cell(output, path.is_cut ? text_of(PATH_CUT) : name_text(path.names[path.count - 1]));
     put_path(output, &path, put_name_in_path);
     put_char(output, '"');
 }

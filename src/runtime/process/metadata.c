@@ -8,8 +8,10 @@
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
 #include "runtime/core/snapshot.h"
+#include "runtime/teams/openmp_runtime.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -67,6 +69,11 @@ static void describe_process(void) {
         if (name.length > 0)
             remember(name, value);
     }
+
+    /* Workers that time no region leave no other trace. Asking the runtime would start one that is idle. */
+    const char *const threads = getenv(THREADS_VARIABLE);
+    if (threads && openmp_runtime_exists())
+        remember(text_of(THREADS_VARIABLE), text_of(threads));
 }
 
 static bool add_metadata(struct snapshot *snapshot) {

@@ -1,5 +1,5 @@
-# Builds the HTML report's page into the command. Included, this file adds the rule; the rule runs it again as a
-# script, which puts page.html's style sheet and scripts inline and writes the result as C arrays.
+# Builds the HTML pages into the command. Included, this file adds the rule; the rule runs it again as a
+# script, which puts each page's style sheets and scripts inline and writes the result as C arrays.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   file(GLOB page_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.html ${CMAKE_CURRENT_LIST_DIR}/*.css
        ${CMAKE_CURRENT_LIST_DIR}/*.js)
@@ -34,14 +34,15 @@ function(append_array name text)
   set(source "${source}\nconst unsigned char ${name}[] = {\n${bytes}0};\n" PARENT_SCOPE)
 endfunction()
 
-file(READ ${CMAKE_CURRENT_LIST_DIR}/page.html page)
-put_inline("<link rel=\"stylesheet\" href=\"([a-z_]+\\.css)\">" style)
-put_inline("<script src=\"([a-z_]+\\.js)\"></script>" script)
-string(REGEX MATCH "^(.*)@PROFILE@(.*)$" page "${page}")
-set(before "${CMAKE_MATCH_1}")
-set(after "${CMAKE_MATCH_2}")
-
 set(source "#include \"report/html/page_text.h\"\n")
-append_array(page_before_data "${before}")
-append_array(page_after_data "${after}")
+foreach(name page scaling)
+  file(READ ${CMAKE_CURRENT_LIST_DIR}/${name}.html page)
+  put_inline("<link rel=\"stylesheet\" href=\"([a-z_]+\\.css)\">" style)
+  put_inline("<script src=\"([a-z_]+\\.js)\"></script>" script)
+  string(REGEX MATCH "^(.*)@PROFILE@(.*)$" page "${page}")
+  set(before "${CMAKE_MATCH_1}")
+  set(after "${CMAKE_MATCH_2}")
+  append_array(${name}_before_data "${before}")
+  append_array(${name}_after_data "${after}")
+endforeach()
 file(WRITE ${OUTPUT} "${source}")

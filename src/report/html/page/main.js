@@ -1,24 +1,8 @@
 /* Puts the page together. A section with no data gives nothing and is left out. */
-/* global profile, html, fill, plural, summarySection, icicleSection, regionsSection, seriesSection, memorySection,
-   spreadsSection, leaksSection, linesSection, violationsSection, eventsSection, aboutSection, parallelSection, recall,
-   remember */
+/* global profile, fill, plural, summarySection, icicleSection, regionsSection, seriesSection, memorySection,
+   spreadsSection, leaksSection, linesSection, violationsSection, eventsSection, aboutSection, parallelSection,
+   setUpTheme, showSections */
 'use strict';
-
-/** Follows the system's light or dark setting until the reader chooses. */
-function setUpTheme() {
-  const button = document.getElementById('theme');
-  const system = matchMedia('(prefers-color-scheme: dark)');
-  const apply = (isDark) => {
-    document.documentElement.classList.toggle('dark', isDark);
-    button.setAttribute('aria-pressed', isDark);
-  };
-  apply(recall('isDark', system.matches));
-  system.addListener(() => apply(recall('isDark', system.matches)));
-  button.addEventListener('click', () => {
-    remember('isDark', !document.documentElement.classList.contains('dark'));
-    apply(recall('isDark'));
-  });
-}
 
 /** Names the run, without the folder of its program. */
 function fillHeader() {
@@ -43,6 +27,4 @@ const sections = /** @type {HTMLElement[]} */ ([
   spreadsSection(), leaksSection(), linesSection(), violationsSection(), eventsSection(), aboutSection(),
 ].filter(Boolean));
 sections.unshift(summarySection(sections));
-fill(document.getElementById('sections'), sections);
-fill(document.getElementById('contents'),
-  sections.map((part) => html('a', {href: `#${part.id}`}, part.querySelector('h2').textContent)));
+showSections(sections);

@@ -10,6 +10,7 @@
  * @property {number} min
  * @property {number} max
  * @property {boolean} [whole] Ticks fall on whole numbers only.
+ * @property {Array<{value: number, text: string}>} [ticks] In rising order, in place of round ones.
  */
 
 /** @typedef {{x: function(number): number, y: function(number): number, width: number, top: number}} Scales */
@@ -33,11 +34,23 @@ function roundTicks(min, max, most, whole) {
 }
 
 /**
+ * @param {Axis} axis With ticks of its own.
+ * @param {number} most
+ * @returns {Array<{value: number, text: string}>} The last, and those before it that have room.
+ */
+function thinTicks({ticks, min, max}, most) {
+  const room = (max - min) / most / 2;
+  return ticks.reduceRight(
+    (kept, tick) => kept.length > 0 && kept[0].value - tick.value < room ? kept : [tick, ...kept], []);
+}
+
+/**
  * @param {Axis} axis
  * @param {number} most
  * @returns {{title: string, ticks: Array<{value: number, text: string}>}}
  */
 function labelAxis(axis, most) {
+  if (axis.ticks) return {title: axis.title, ticks: thinTicks(axis, most)};
   const unit = unitFor(axis.units, axis.max);
   return {
     title: unit.name ? `${axis.title} (${unit.name})` : axis.title,

@@ -1,11 +1,19 @@
 /* What the reader has chosen, kept with the browser's history entry so that a reload shows the same view. */
-/* global profile */
 /* exported recall, remember */
 'use strict';
 
-// Choices refer to rows by their place, so they mean nothing once the file has been exported anew.
-const STATE_OWNER = [profile.startedSeconds, profile.root.total, profile.nodes.length, profile.regions.length,
-  profile.filters, profile.sort].join();
+/**
+ * @param {string} text
+ * @returns {number} Differs, almost surely, for another text.
+ */
+function fingerprint(text) {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
+  return hash;
+}
+
+// Choices refer to rows by their place, so they mean nothing once the file has been exported with other data.
+const STATE_OWNER = fingerprint(document.getElementById('profile').textContent);
 const choices = history.state && history.state.owner === STATE_OWNER ? history.state : {owner: STATE_OWNER};
 
 /** Stores the choices. */
