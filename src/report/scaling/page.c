@@ -63,6 +63,9 @@ static void put_regions(struct json *json, const struct scaling_report *report) 
     SCOPED_VEC candidate_vec rows = {0};
     const size_t shown = choose_scaled_regions(report->scaling, report->options, MOST_REGIONS, &rows);
     json_string(json, "measure", leading_measure(report->options) == MEASURE_SELF ? "self" : "total");
+    const enum sort_key sort = report->options->sort;
+    json_bool(json, "isByLoss", sort == SORT_USUAL || sort == SORT_SELF || sort == SORT_TOTAL);
+    json_string(json, "measuresMeaning", MEASURES_MEANING);
     json_string(json, "match", report->options->match);
     json_unsigned(json, "regionsLeftOut", rows.count - shown);
     json_array(json, "regions");

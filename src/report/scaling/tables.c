@@ -159,7 +159,7 @@ static void print_regions(const struct scaling *scaling, const struct view_optio
     if (shown < rows.count)
         add_rest(&printer, rows.items + shown, rows.count - shown);
     print_heading("Regions on %s", size_in_words(scaling, last_point(scaling)).text);
-    print_paragraph("Self is a region without the regions inside it, and Total is with them.");
+    print_paragraph(MEASURES_MEANING);
     if (rows.count == 0)
         print_nothing_found(options, "");
     table_finish(&printer.table);

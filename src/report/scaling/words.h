@@ -4,6 +4,10 @@
 #include "analysis/scaling/losses.h"
 #include "report/text/marks.h"
 
+#define MEASURES_MEANING                                                                                  \
+    "Self is a region without the regions inside it, and Total is with them. The self time of " ROOT_NAME \
+    " is outside all regions."
+
 typedef VEC(const char *) sentence_vec;
 
 /* The sentences hold users' text as it is. A zeroed one is empty. */
@@ -28,6 +32,7 @@ struct label size_in_short(const struct scaling *scaling, uint32_t point);
 const char *size_title(const struct scaling *scaling);
 
 struct marks scaled_region_marks(const struct scaling *scaling, uint32_t region, struct legend *legend);
+
 /* Says what is ideal, and how times are taken. */
 struct basis_text {
     char text[400];

@@ -15,8 +15,8 @@ class ScalingPage(PageCase, ScaleCase):
         self.assertEqual(self.page.texts("#findings li")[1], "'Input' loses the most: 350 ms, or 45% of that run.")
         self.assertEqual(self.page.rows("#sizes")[2], ["8", "770 ms", "2.70", "8.00", "33.8%", "510 ms", "n8"])
         self.assertEqual(self.page.rows("#regions")[:2], [
-            ["Input", "350 ms", "45.5%", "1.00", "12.5%", "400 ms", "400 ms", "400 ms"],
-            ["Halo (new)", "160 ms", "20.8%", "\u2013", "\u2013", "", "40.0 ms", "160 ms"]])
+            ["Input", "350 ms", "45.5%", "1.00", "12.5%", "400 ms", "400 ms"],
+            ["Halo (new)", "160 ms", "20.8%", "\u2013", "\u2013", "", "160 ms"]])
         dots = self.page.each("#run .plot:first-child .dot", "[it.cx.baseVal.value, it.cy.baseVal.value]")
         (x1, y1), (x2, y2), (x8, y8) = dots
         self.assertAlmostEqual((x8 - x1) / (x2 - x1), 3, places=2)

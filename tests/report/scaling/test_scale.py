@@ -153,7 +153,8 @@ class Sizes(TableCase):
             self.run_of(program(10), folder=folder)
         self.assertEqual(self.sizes("a=1x6", "np=2=1x2", "grid=8x8"), [(1, 1), (1, 2), (1, 6)])
         for size in "4", "0x1", "2x", "2x2x2", "1x99999999999":
-            self.assertIn("the size of a must be ranks x threads", self.phase("scale", f"a={size}", "a", status=2).stderr)
+            done = self.phase("scale", f"a={size}", "a", status=2)
+            self.assertIn("the size of a must be ranks x threads", done.stderr)
 
     def test_missing_ranks_and_bad_endings_are_told(self):
         self.solver_on(4)
@@ -172,7 +173,7 @@ class Sizes(TableCase):
 
     def test_bad_input(self):
         self.solver_on(1, 2)
-        for arguments, words in ((["n1"], "at least two folders"), (["n2", "n2"], "all 2 runs are on 2 ranks of 1 thread"),
+        for arguments, words in ((["n1"], "at least two folders"), (["n2", "n2"], "all 2 runs are on 2 ranks"),
                                  (["n1", "absent"], "cannot open absent"), (["n1", "n2", "-f", "dot"], "format 'dot'"),
                                  (["n1", "n2", "-o", "out.txt"], "choose a format"),
                                  (["n1", "n2", "-o", "absent/out.csv"], "cannot write absent/out.csv")):

@@ -43,7 +43,7 @@ function scaledColumns(measure, choose) {
   const atLast = (row) => row.times[last];
   const ratioColumn = (title, key, text, kind) =>
     ({title, kind, key: (row) => atLast(row)[key] || 0, cell: (row) => text(atLast(row)[key])});
-  const sizeTime = ({shortName}, at) => timeColumn(`On ${shortName}`, (row) => row.times[at].time, 'minor');
+  const sizeTime = (at) => timeColumn(`On ${scaling.sizes[at].shortName}`, (row) => row.times[at].time, 'minor');
   return [
     {title: 'Region', kind: 'text', key: (row) => row.name, cell: (row) => [
       html('button', {type: 'button', class: 'link', 'data-region': row.index, onclick: () => choose(row.index)},
@@ -52,7 +52,8 @@ function scaledColumns(measure, choose) {
     {title: 'Of the run', kind: 'minor', cell: (row) => percent(atLast(row).loss, scaling.run[last].time)},
     ratioColumn('Speed-up', 'speedUp', speedUpText),
     ratioColumn('Efficiency', 'efficiency', efficiencyText),
-    ...scaling.sizes.map(sizeTime),
+    sizeTime(0),
+    sizeTime(last),
     measure === 'self' && scaling.regions.some(({slowest}) => slowest !== null) &&
       timeColumn('Slowest rank', (row) => row.slowest, 'minor'),
   ].filter(Boolean);
@@ -81,7 +82,7 @@ function scaledRegions(measure) {
     detail.scrollIntoView({block: 'nearest'});
   };
   const list = table(scaledColumns(measure, choose), rows,
-    {id: `${measure}-losses`, isChosen: (row) => row === chosen()});
+    {id: `${measure}-losses`, sortBy: scaling.isByLoss ? 'Loss' : null, isChosen: (row) => row === chosen()});
   drawDetail();
   return [html('div', {class: 'halves'},
     html('div', {id: 'losers'}, html('h3', {}, 'The greatest losses'), lossPlot(losers, MEASURE_TITLES[measure])),
@@ -92,7 +93,7 @@ function scaledRegions(measure) {
 function scaledRegionsSection() {
   const {regions, regionsLeftOut, match, sizes} = scaling;
   const caption = [`Loss, speed-up and efficiency are those on ${sizes[sizes.length - 1].name}. `,
-    'Self is a region without the regions inside it, and Total is with them. Choose a region to plot it.',
+    scaling.measuresMeaning, ' Choose a region to plot it.',
     match !== null && ` Only names that match '${match}'.`,
     regionsLeftOut > 0 && ` The page leaves out ${plural(regionsLeftOut, 'region')}.`];
   if (regions.length === 0) return section('regions', 'Regions', caption, 'There is no region to show.');

@@ -32,6 +32,8 @@
  * @property {Array<{name: string, shortName: string, idealSpeedUp: number, spread: ?number, folders: string[]}>} sizes
  * @property {ScaledTime[]} run By size.
  * @property {string} measure "self" or "total": the one to show at first.
+ * @property {string} measuresMeaning
+ * @property {boolean} isByLoss Else the regions are in the order that --sort asked for.
  * @property {?string} match
  * @property {ScaledRegion[]} regions
  * @property {number} regionsLeftOut
