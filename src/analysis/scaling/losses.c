@@ -57,30 +57,31 @@ uint32_t greatest_loser(const struct scaling *scaling) {
     return loser;
 }
 
-double uneven_self_ns(const struct scaling *scaling, uint32_t region) {
+struct rank_times uneven_times(const struct scaling *scaling, uint32_t region) {
     const double least_ratio = 1.25, least_part_of_run = 0.05;
-    const uint32_t last = last_point(scaling);
-    double slowest_ns = 0;
+    const uint32_t last = last_point(scaling), runs = scaling->points.items[last].runs;
+    struct rank_times times = {0};
     for (size_t i = 0; i < scaling->runs.count; i++) {
         const struct scaled_run *run = &scaling->runs.items[i];
-        if (run->point == last && run->in_profile.ranks > 1 && region < run->slowest_self_ns.count)
-            slowest_ns += run->slowest_self_ns.items[region] / scaling->points.items[last].runs;
+        if (run->point == last && region < run->over_ranks.count) {
+            times.slowest_ns += run->over_ranks.items[region].slowest_ns / runs;
+            times.mean_ns += run->over_ranks.items[region].mean_ns / runs;
+        }
     }
-    const double mean_ns = measured_at(scaling, last, region, MEASURE_SELF);
-    const bool is_uneven = mean_ns > 0 && slowest_ns > least_ratio * mean_ns &&
-                           slowest_ns - mean_ns > least_part_of_run * whole_run_at(scaling, last).ns;
-    return is_uneven ? slowest_ns : 0;
+    const bool is_uneven =
+        ran_at(scaling, last, region) && times.slowest_ns > least_ratio * times.mean_ns &&
+        times.slowest_ns - times.mean_ns > least_part_of_run * whole_run_at(scaling, last).ns;
+    return is_uneven ? times : (struct rank_times){0};
 }
 
 uint32_t most_uneven_region(const struct scaling *scaling) {
     uint32_t found = NONE;
     double most_ns = 0;
     for (uint32_t i = WHOLE_PROGRAM + 1; i < scaling->comparison.regions.count; i++) {
-        const double ns =
-            uneven_self_ns(scaling, i) - measured_at(scaling, last_point(scaling), i, MEASURE_SELF);
-        if (ns > most_ns && !scaling->traits.items[i].is_mpi_call) {
+        const struct rank_times times = uneven_times(scaling, i);
+        if (times.slowest_ns - times.mean_ns > most_ns && !scaling->traits.items[i].waits) {
             found = i;
-            most_ns = ns;
+            most_ns = times.slowest_ns - times.mean_ns;
         }
     }
     return found;

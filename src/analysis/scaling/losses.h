@@ -34,11 +34,10 @@ size_t choose_scaled_regions(const struct scaling *scaling, const struct view_op
 /* The region with the greatest self loss at the last point; NONE if none loses 1% of that run. */
 uint32_t greatest_loser(const struct scaling *scaling);
 
-/* The self time of the region's slowest rank at the last point, if that is far above the mean; else 0. Work
- * that one rank does alone shrinks in the mean over ranks as if it scaled, and the loss shows where the
- * others wait. */
-double uneven_self_ns(const struct scaling *scaling, uint32_t region);
-/* The region, other than an MPI call, where that is furthest above the mean; or NONE. */
+/* The region's self times at the last point, if its slowest rank is far above the mean; else zeros. Work that
+ * one rank does alone shrinks in the mean as if it scaled, and the loss shows where the others wait. */
+struct rank_times uneven_times(const struct scaling *scaling, uint32_t region);
+/* The region of work, not of waiting, whose slowest rank is furthest above the mean; or NONE. */
 uint32_t most_uneven_region(const struct scaling *scaling);
 
 double calls_a_rank(const struct scaling *scaling, uint32_t point, uint32_t region);

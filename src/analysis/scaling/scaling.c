@@ -14,18 +14,19 @@ void scaling_see_rank(const struct run *run, const struct merged_rank *rank, voi
     spreads_add_rank(&reader->totals, run, rank);
     spreads_add_rank(&reader->selves, run, rank);
     reader->ranks = MAX(reader->ranks, ranks_implied_by(&rank->profile->process));
-    VEC_RESIZE(reader->is_teamwork, run->names.count);
+    VEC_RESIZE(reader->roles, run->names.count);
     for (size_t i = 0; i < rank->profile->parallel.regions.count; i++) {
         const struct parallel_region *region = &rank->profile->parallel.regions.items[i];
-        reader->is_teamwork.items[rank->names[region->name]] =
-            !kind_is_call(region->kind) && !kind_is_idle(region->kind);
+        if (!kind_is_call(region->kind))
+            reader->roles.items[rank->names[region->name]] =
+                kind_is_idle(region->kind) ? CONSTRUCT_WAITS : CONSTRUCT_WORKS;
     }
 }
 
 void scaling_reader_free(struct scaling_reader *reader) {
     spreads_free(&reader->totals);
     spreads_free(&reader->selves);
-    VEC_FREE(reader->is_teamwork);
+    VEC_FREE(reader->roles);
 }
 
 /* NONE if the node never ran. */
@@ -35,15 +36,56 @@ static uint32_t region_of(const struct scaling *scaling, const struct outline *o
     return name ? name->id : NONE;
 }
 
-static double slowest_self_ns(const struct scaling_reader *reader, const struct outline *outline,
-                              uint32_t node) {
+static struct rank_times rank_times_of(const struct scaling_reader *reader, const struct outline *outline,
+                                       uint32_t node) {
     const struct outline_node *detail = &outline->nodes.items[node];
     const bool is_series = detail->members > 0;
     const spread_rows *rows =
         is_series ? &reader->selves.series.over_ranks : &reader->selves.names.over_ranks;
     const uint32_t row = is_series ? outline->run.regions.by_name.items[detail->lowest].first_alike
                                    : outline->run.nodes.items[node].name;
-    return row < rows->count ? rows->items[row].ns.max : 0;
+    const struct statistics ns = row < rows->count ? rows->items[row].ns : (struct statistics){0};
+    return (struct rank_times){ns.max, ns.sum / outline->run.ranks};
+}
+
+static enum construct_role role_of(const struct scaling_reader *reader, const struct run_node *node) {
+    return node->name < reader->roles.count ? reader->roles.items[node->name] : NO_CONSTRUCT;
+}
+
+static void adjust(struct scaling *scaling, size_t run, uint32_t region, uint32_t measure, double change) {
+    if (region == NONE)
+        return;
+    struct compared_run *compared = &scaling->comparison.runs.items[run];
+    VEC_RESIZE(compared->of[measure], scaling->comparison.regions.count);
+    compared->of[measure].items[region] = fmax(compared->of[measure].items[region] + change, 0);
+}
+
+/* The busiest thread of a barrier is the one that had the least work. Its wait would overstate the loss, and
+ * leave the region around the barrier with only that thread's work. The team's mean wait is what was lost. */
+static void average_waits_in(struct scaling *scaling, struct outline *outline,
+                             const struct scaling_reader *reader, uint32_t index) {
+    const size_t run = scaling->runs.count - 1;
+    struct run_node *nodes = outline->run.nodes.items, *parent = &nodes[index];
+    uint128 in_children = 0;
+    bool has_waits = false;
+    for (uint32_t i = parent->first_child; i != NONE; i = nodes[i].next_sibling) {
+        const struct amounts *time = &nodes[i].time;
+        in_children += time->busiest_total;
+        if (role_of(reader, &nodes[i]) != CONSTRUCT_WAITS || !node_ran(&nodes[i]))
+            continue;
+        const uint128 mean = time->self / MAX(MAX(nodes[i].threads, parent->threads), 1);
+        const uint128 excess = time->busiest_self - MIN(mean, time->busiest_self);
+        for (uint32_t measure = MEASURE_TOTAL; measure <= MEASURE_SELF; measure++)
+            adjust(scaling, run, region_of(scaling, outline, i), measure,
+                   -(double)excess / outline->run.ranks);
+        in_children -= MIN(excess, in_children);
+        has_waits = true;
+    }
+    if (!has_waits || in_children >= time_in_children(parent))
+        return;
+    const uint128 gain = time_in_children(parent) - in_children;
+    parent->time.busiest_self += gain;
+    adjust(scaling, run, region_of(scaling, outline, index), MEASURE_SELF, (double)gain / outline->run.ranks);
 }
 
 /* Finds what a comparison does not keep, for the run that was added last. */
@@ -52,18 +94,19 @@ static void study_outline(struct scaling *scaling, const struct outline *outline
     struct scaled_run *kept = &VEC_LAST(scaling->runs);
     SCOPED_VEC index_vec around = {0}; /* by node: its own region, or for teamwork the one around it */
     VEC_RESIZE(scaling->traits, scaling->comparison.regions.count);
-    VEC_RESIZE(kept->slowest_self_ns, scaling->comparison.regions.count);
+    VEC_RESIZE(kept->over_ranks, scaling->comparison.regions.count);
     for (uint32_t i = RUN_ROOT; i < outline->nodes.count; i++) {
         const struct run_node *node = &outline->run.nodes.items[i];
         const uint32_t region = region_of(scaling, outline, i);
         const uint32_t above = i == RUN_ROOT ? WHOLE_PROGRAM : around.items[node->parent];
-        const bool is_teamwork =
-            node->name < reader->is_teamwork.count && reader->is_teamwork.items[node->name];
+        const bool is_teamwork = role_of(reader, node) == CONSTRUCT_WORKS,
+                   is_mpi_call = node->flags & NODE_MPI;
         VEC_PUSH(around, is_teamwork || region == NONE ? above : region);
         if (region == NONE)
             continue;
-        scaling->traits.items[region].is_mpi_call |= (node->flags & NODE_MPI) != 0;
-        kept->slowest_self_ns.items[region] = slowest_self_ns(reader, outline, i);
+        scaling->traits.items[region].waits |= is_mpi_call || role_of(reader, node) == CONSTRUCT_WAITS;
+        kept->has_mpi_calls |= is_mpi_call;
+        kept->over_ranks.items[region] = rank_times_of(reader, outline, i);
         if (is_teamwork)
             VEC_PUSH(scaling->teamwork, {(uint32_t)scaling->runs.count - 1, region, above,
                                          (double)node->time.busiest_self / outline->run.ranks});
@@ -85,6 +128,8 @@ void scaling_add(struct scaling *scaling, const char *folder, struct run_size st
          .slowest_rank_ns = run->extremes.count > 0 ? (double)run->extremes.items[RUN_ROOT].most_ns : 0});
     struct outline outline = {0};
     outline_build(&outline, run, usual_outline_rules(options));
+    for (uint32_t i = RUN_ROOT; i < outline.nodes.count; i++)
+        average_waits_in(scaling, &outline, reader, i);
     study_outline(scaling, &outline, reader);
     outline_free(&outline);
 }
@@ -125,12 +170,10 @@ static void dissolve_new_constructs(struct scaling *scaling) {
         const struct teamwork *work = &scaling->teamwork.items[i];
         if (ran_at(scaling, BASE_POINT, work->construct))
             continue;
-        struct compared_run *run = &scaling->comparison.runs.items[work->run];
-        for (uint32_t measure = MEASURE_TOTAL; measure <= MEASURE_CALLS; measure++) {
-            VEC_RESIZE(run->of[measure], scaling->comparison.regions.count);
-            run->of[measure].items[work->construct] = 0;
-        }
-        run->of[MEASURE_SELF].items[work->around] += work->ns;
+        for (uint32_t measure = MEASURE_TOTAL; measure <= MEASURE_CALLS; measure++)
+            adjust(scaling, work->run, work->construct, measure,
+                   -measured_in_run(scaling, work->run, work->construct, measure));
+        adjust(scaling, work->run, work->around, MEASURE_SELF, work->ns);
         scaling->traits.items[work->around].has_constructs = true;
     }
 }
@@ -143,7 +186,7 @@ void scaling_finish(struct scaling *scaling) {
 
 void scaling_free(struct scaling *scaling) {
     for (size_t i = 0; i < scaling->runs.count; i++)
-        VEC_FREE(scaling->runs.items[i].slowest_self_ns);
+        VEC_FREE(scaling->runs.items[i].over_ranks);
     VEC_FREE(scaling->runs);
     VEC_FREE(scaling->traits);
     VEC_FREE(scaling->points);

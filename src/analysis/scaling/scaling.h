@@ -8,11 +8,14 @@
 #include "analysis/comparison.h"
 #include "analysis/scaling/size.h"
 
+/* In an OpenMP construct, threads either run the program's own code or wait. */
+enum construct_role { NO_CONSTRUCT, CONSTRUCT_WORKS, CONSTRUCT_WAITS };
+
 /* What one run shows while its ranks are merged. Make it with scaling_reader_for. */
 struct scaling_reader {
     struct spreads totals;
     struct spreads selves;
-    VEC(bool) is_teamwork; /* by name: an OpenMP construct that runs the program's own code */
+    VEC(enum construct_role) roles; /* by name */
     uint32_t ranks;
 };
 
@@ -20,6 +23,12 @@ struct scaling_reader scaling_reader_for(const struct view_options *options);
 /* A run_source's visit, with the reader as its context. */
 void scaling_see_rank(const struct run *run, const struct merged_rank *rank, void *reader);
 void scaling_reader_free(struct scaling_reader *reader);
+
+/* A region's self time over the ranks. */
+struct rank_times {
+    double slowest_ns;
+    double mean_ns;
+};
 
 struct scaled_run {
     const char *folder;
@@ -29,7 +38,8 @@ struct scaled_run {
     double busy_cores;
     double slowest_rank_ns;
     uint32_t point;
-    VEC(double) slowest_self_ns; /* by region, of the rank with the most; it may end early */
+    bool has_mpi_calls;
+    VEC(struct rank_times) over_ranks; /* by region; it may end early */
 };
 
 struct scaling_point {
@@ -39,7 +49,7 @@ struct scaling_point {
     double most_ns;
 };
 
-/* The self time of a construct in one run, below one region. */
+/* The self time of a construct that works, in one run, below one region. */
 struct teamwork {
     uint32_t run;
     uint32_t construct;
@@ -48,7 +58,7 @@ struct teamwork {
 };
 
 struct region_traits {
-    bool is_mpi_call;
+    bool waits;          /* an MPI call, or a construct in which threads wait */
     bool has_constructs; /* its self time includes constructs that the base lacks */
 };
 

@@ -49,7 +49,7 @@ static void put_size(struct json *json, const struct scaling *scaling, uint32_t 
 static void put_region(struct json *json, const struct scaling *scaling, uint32_t region) {
     struct legend legend = {0};
     const struct marks marks = scaled_region_marks(scaling, region, &legend);
-    const double slowest_ns = uneven_self_ns(scaling, region);
+    const double slowest_ns = uneven_times(scaling, region).slowest_ns;
     json_object(json, NULL);
     json_text(json, "name", name_text(region_name(scaling, region)));
     json_text(json, "marks", text_trim(text_of(marks.text), " "));

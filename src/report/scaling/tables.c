@@ -110,8 +110,8 @@ static void add_region(struct printer *printer, uint32_t region) {
         [OTHER_EFFICIENCY] = efficiency_label(other.efficiency),
     };
     fill_loss(cells, scaling, time.loss_ns);
-    if (is_of_self && uneven_self_ns(scaling, region) > 0)
-        cells[SLOWEST] = duration(uneven_self_ns(scaling, region));
+    if (is_of_self && uneven_times(scaling, region).slowest_ns > 0)
+        cells[SLOWEST] = duration(uneven_times(scaling, region).slowest_ns);
     if (has_other_calls_than_base(scaling, last, region))
         cells[CALLS] =
             label_of("%s -> %s", count_of((uint64_t)ceil(calls_a_rank(scaling, BASE_POINT, region))).text,

@@ -123,8 +123,8 @@ static void judge_regions(struct scaling_words *words, const struct scaling *sca
     if (uneven != NONE)
         say(words, &words->verdict,
             "%s is uneven, so others may be waiting for it: %s on its slowest rank, against a mean of %s.",
-            quoted(scaling, uneven).text, duration(uneven_self_ns(scaling, uneven)).text,
-            duration(measured_at(scaling, last, uneven, MEASURE_SELF)).text);
+            quoted(scaling, uneven).text, duration(uneven_times(scaling, uneven).slowest_ns).text,
+            duration(uneven_times(scaling, uneven).mean_ns).text);
 }
 
 static void doubt_run(struct scaling_words *words, const struct scaling *scaling, size_t index) {
@@ -184,6 +184,17 @@ static void doubt_steps(struct scaling_words *words, const struct scaling *scali
     }
 }
 
+static void doubt_mpi_calls(struct scaling_words *words, const struct scaling *scaling) {
+    const char *with = NULL, *without = NULL;
+    for (size_t i = scaling->runs.count; i-- > 0;)
+        *(scaling->runs.items[i].has_mpi_calls ? &with : &without) = scaling->runs.items[i].folder;
+    if (with && without)
+        say(words, &words->warnings,
+            "MPI calls were timed in %s but not in %s. If that used MPI too, run it with 'phase run "
+            "--parallel'.",
+            with, without);
+}
+
 static void note_constructs(struct scaling_words *words, const struct scaling *scaling) {
     for (size_t i = 0; i < scaling->traits.count; i++) {
         if (scaling->traits.items[i].has_constructs) {
@@ -212,6 +223,7 @@ void words_finish(struct scaling_words *words, const struct scaling *scaling) {
     for (uint32_t i = 0; i < scaling->points.count; i++)
         doubt_point(words, scaling, i);
     doubt_steps(words, scaling);
+    doubt_mpi_calls(words, scaling);
     note_constructs(words, scaling);
 }
 

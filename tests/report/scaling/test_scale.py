@@ -101,6 +101,8 @@ class Figures(TableCase):
                     folder="b")
         self.assertIn("'MPI_Bcast' loses the most: 75.0 ms, or 75% of that run. 'Read' is uneven, so others may be "
                       "waiting for it: 100 ms on its slowest rank, against a mean of 25.0 ms.", self.said("a", "b"))
+        self.assertIn("MPI calls were timed in b but not in a.", self.said("a", "b"))
+        self.assertNotIn("were timed in", self.said("b", "b=8x1"))
 
     def test_constructs_that_the_base_lacks_are_not_all_loss(self):
         def run_with(folder, threads, ms):
@@ -114,6 +116,30 @@ class Figures(TableCase):
                          [("wait (new)", "30.0 ms", "30.0 ms"), ("<program>", "0", "0 ns"), ("Solve", "0", "100 ms")])
         self.assertIn("OpenMP constructs that the run on 1 thread lacks", self.said("serial", "four"))
         self.assertIn(("team", "100 ms"), columns(self.regions("one", "four"), "Self on 4"))
+
+    def test_a_barrier_loses_the_mean_wait_of_its_team(self):
+        def thread(work_ms, wait_ms, **details):
+            wait = Region("wait", wait_ms, flags=OPENMP)
+            return Region("team", work_ms + wait_ms, [wait], flags=OPENMP, **details)
+        kinds = {"team": PARALLEL, "wait": BARRIER}
+        self.serial_run("serial", program(400, Region("Solve", 400)))
+        self.serial_run("one", program(400, Region("Solve", 400, [thread(400, 0)])), constructs=kinds)
+        self.serial_run("two", [program(300, Region("Solve", 300, [thread(300, 0)])),
+                                program(300, thread(100, 200, host=("Solve",)))], constructs=kinds)
+        for base, worker in ("one", "team"), ("serial", "Solve"):
+            rows = {row["name"]: (row["self_ns"], row["self_loss_ns"])
+                    for row in self.csv_rows(base, "two") if row["threads"] == "2"}
+            self.assertEqual((rows["wait"], rows[worker]), ((str(100 * MS),) * 2, (str(200 * MS), "0")))
+
+    def test_threads_that_wait_in_different_places_add_no_work(self):
+        def thread(wait, **details):
+            return Region("team", 300, [Region(wait, 100, flags=OPENMP)], flags=OPENMP, **details)
+        self.serial_run("one", program(400, Region("Solve", 400)))
+        self.serial_run("two", [program(300, Region("Solve", 300, [thread("early")])),
+                                program(300, thread("late", host=("Solve",)))],
+                        constructs={"team": PARALLEL, "early": BARRIER, "late": BARRIER})
+        self.assertEqual(columns(self.regions("one", "two"), "Self on 2"), [
+            ("early (new)", "50.0 ms"), ("late (new)", "50.0 ms"), ("<program>", "0 ns"), ("Solve", "200 ms")])
 
     def test_it_fits_a_narrow_terminal(self):
         text = self.phase("scale", *self.solver_on(1, 16), env={"COLUMNS": 80}).stdout
