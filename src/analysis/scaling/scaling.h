@@ -21,7 +21,7 @@ struct scaling_reader {
 
 struct scaling_reader scaling_reader_for(const struct view_options *options);
 /* A run_source's visit, with the reader as its context. */
-void scaling_see_rank(const struct run *run, const struct merged_rank *rank, void *reader);
+void scaling_see_rank(const struct run *run, const struct merged_rank *rank, void *context);
 void scaling_reader_free(struct scaling_reader *reader);
 
 /* A region's self time over the ranks. */

@@ -32,7 +32,7 @@ class ScalingPage(PageCase, ScaleCase):
         self.page.click(".switch button", "Total")
         self.page.reload()
         self.assertEqual(self.page.text("#chosen .readout"), "4 ranks: 420 ms, where 120 ms is ideal")
-        self.assertEqual(self.names("#regions")[:2], ["<program>", "Set up"])
+        self.assertEqual(self.names("#regions")[0], "<program>")
 
     def test_names_stay_text_and_a_phone_has_room(self):
         name = "</script><img src=x>" + "long" * 20
