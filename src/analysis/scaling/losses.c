@@ -79,7 +79,7 @@ uint32_t most_uneven_region(const struct scaling *scaling) {
     double most_ns = 0;
     for (uint32_t i = WHOLE_PROGRAM + 1; i < scaling->comparison.regions.count; i++) {
         const struct rank_times times = uneven_times(scaling, i);
-        if (times.slowest_ns - times.mean_ns > most_ns && !scaling->traits.items[i].waits) {
+        if (times.slowest_ns - times.mean_ns > most_ns && !scaling->comparison.regions.items[i].is_waiting) {
             found = i;
             most_ns = times.slowest_ns - times.mean_ns;
         }

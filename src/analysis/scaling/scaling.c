@@ -14,19 +14,11 @@ void scaling_see_rank(const struct run *run, const struct merged_rank *rank, voi
     spreads_add_rank(&reader->totals, run, rank);
     spreads_add_rank(&reader->selves, run, rank);
     reader->ranks = MAX(reader->ranks, ranks_implied_by(&rank->profile->process));
-    VEC_RESIZE(reader->roles, run->names.count);
-    for (size_t i = 0; i < rank->profile->parallel.regions.count; i++) {
-        const struct parallel_region *region = &rank->profile->parallel.regions.items[i];
-        if (!kind_is_call(region->kind))
-            reader->roles.items[rank->names[region->name]] =
-                kind_is_idle(region->kind) ? CONSTRUCT_WAITS : CONSTRUCT_WORKS;
-    }
 }
 
 void scaling_reader_free(struct scaling_reader *reader) {
     spreads_free(&reader->totals);
     spreads_free(&reader->selves);
-    VEC_FREE(reader->roles);
 }
 
 /* NONE if the node never ran. */
@@ -48,8 +40,14 @@ static struct rank_times rank_times_of(const struct scaling_reader *reader, cons
     return (struct rank_times){ns.max, ns.sum / outline->run.ranks};
 }
 
-static enum construct_role role_of(const struct scaling_reader *reader, const struct run_node *node) {
-    return node->name < reader->roles.count ? reader->roles.items[node->name] : NO_CONSTRUCT;
+/* In an OpenMP construct, threads either run the program's own code or wait. */
+enum construct_role { NO_CONSTRUCT, CONSTRUCT_WORKS, CONSTRUCT_WAITS };
+
+static enum construct_role role_of(const struct outline *outline, const struct run_node *node) {
+    const uint32_t kind = region_kind(&outline->run.regions, node->name);
+    return kind == NONE || kind_is_call(kind) ? NO_CONSTRUCT
+           : kind_is_idle(kind)               ? CONSTRUCT_WAITS
+                                              : CONSTRUCT_WORKS;
 }
 
 static void adjust(struct scaling *scaling, size_t run, uint32_t region, uint32_t measure, double change) {
@@ -62,8 +60,7 @@ static void adjust(struct scaling *scaling, size_t run, uint32_t region, uint32_
 
 /* The busiest thread of a barrier is the one that had the least work. Its wait would overstate the loss, and
  * leave the region around the barrier with only that thread's work. The team's mean wait is what was lost. */
-static void average_waits_in(struct scaling *scaling, struct outline *outline,
-                             const struct scaling_reader *reader, uint32_t index) {
+static void average_waits_in(struct scaling *scaling, struct outline *outline, uint32_t index) {
     const size_t run = scaling->runs.count - 1;
     struct run_node *nodes = outline->run.nodes.items, *parent = &nodes[index];
     uint128 in_children = 0;
@@ -71,7 +68,7 @@ static void average_waits_in(struct scaling *scaling, struct outline *outline,
     for (uint32_t i = parent->first_child; i != NONE; i = nodes[i].next_sibling) {
         const struct amounts *time = &nodes[i].time;
         in_children += time->busiest_total;
-        if (role_of(reader, &nodes[i]) != CONSTRUCT_WAITS || !node_ran(&nodes[i]))
+        if (role_of(outline, &nodes[i]) != CONSTRUCT_WAITS || !node_ran(&nodes[i]))
             continue;
         const uint128 mean = time->self / MAX(MAX(nodes[i].threads, parent->threads), 1);
         const uint128 excess = time->busiest_self - MIN(mean, time->busiest_self);
@@ -93,19 +90,15 @@ static void study_outline(struct scaling *scaling, const struct outline *outline
                           const struct scaling_reader *reader) {
     struct scaled_run *kept = &VEC_LAST(scaling->runs);
     SCOPED_VEC index_vec around = {0}; /* by node: its own region, or for teamwork the one around it */
-    VEC_RESIZE(scaling->traits, scaling->comparison.regions.count);
     VEC_RESIZE(kept->over_ranks, scaling->comparison.regions.count);
     for (uint32_t i = RUN_ROOT; i < outline->nodes.count; i++) {
         const struct run_node *node = &outline->run.nodes.items[i];
         const uint32_t region = region_of(scaling, outline, i);
         const uint32_t above = i == RUN_ROOT ? WHOLE_PROGRAM : around.items[node->parent];
-        const bool is_teamwork = role_of(reader, node) == CONSTRUCT_WORKS,
-                   is_mpi_call = node->flags & NODE_MPI;
+        const bool is_teamwork = role_of(outline, node) == CONSTRUCT_WORKS;
         VEC_PUSH(around, is_teamwork || region == NONE ? above : region);
         if (region == NONE)
             continue;
-        scaling->traits.items[region].waits |= is_mpi_call || role_of(reader, node) == CONSTRUCT_WAITS;
-        kept->has_mpi_calls |= is_mpi_call;
         kept->over_ranks.items[region] = rank_times_of(reader, outline, i);
         if (is_teamwork)
             VEC_PUSH(scaling->teamwork, {(uint32_t)scaling->runs.count - 1, region, above,
@@ -129,7 +122,7 @@ void scaling_add(struct scaling *scaling, const char *folder, struct run_size st
     struct outline outline = {0};
     outline_build(&outline, run, usual_outline_rules(options));
     for (uint32_t i = RUN_ROOT; i < outline.nodes.count; i++)
-        average_waits_in(scaling, &outline, reader, i);
+        average_waits_in(scaling, &outline, i);
     study_outline(scaling, &outline, reader);
     outline_free(&outline);
 }
@@ -174,7 +167,7 @@ static void dissolve_new_constructs(struct scaling *scaling) {
             adjust(scaling, work->run, work->construct, measure,
                    -measured_in_run(scaling, work->run, work->construct, measure));
         adjust(scaling, work->run, work->around, MEASURE_SELF, work->ns);
-        scaling->traits.items[work->around].has_constructs = true;
+        scaling->has_dissolved_constructs = true;
     }
 }
 
@@ -188,7 +181,6 @@ void scaling_free(struct scaling *scaling) {
     for (size_t i = 0; i < scaling->runs.count; i++)
         VEC_FREE(scaling->runs.items[i].over_ranks);
     VEC_FREE(scaling->runs);
-    VEC_FREE(scaling->traits);
     VEC_FREE(scaling->points);
     VEC_FREE(scaling->teamwork);
     comparison_free(&scaling->comparison);

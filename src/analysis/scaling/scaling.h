@@ -8,14 +8,10 @@
 #include "analysis/comparison.h"
 #include "analysis/scaling/size.h"
 
-/* In an OpenMP construct, threads either run the program's own code or wait. */
-enum construct_role { NO_CONSTRUCT, CONSTRUCT_WORKS, CONSTRUCT_WAITS };
-
 /* What one run shows while its ranks are merged. Make it with scaling_reader_for. */
 struct scaling_reader {
     struct spreads totals;
     struct spreads selves;
-    VEC(enum construct_role) roles; /* by name */
     uint32_t ranks;
 };
 
@@ -38,7 +34,6 @@ struct scaled_run {
     double busy_cores;
     double slowest_rank_ns;
     uint32_t point;
-    bool has_mpi_calls;
     VEC(struct rank_times) over_ranks; /* by region; it may end early */
 };
 
@@ -57,19 +52,14 @@ struct teamwork {
     double ns;
 };
 
-struct region_traits {
-    bool waits;          /* an MPI call, or a construct in which threads wait */
-    bool has_constructs; /* its self time includes constructs that the base lacks */
-};
-
 /* A zeroed one is empty, and is of strong scaling. */
 struct scaling {
     bool is_weak;
     struct comparison comparison;
     VEC(struct scaled_run) runs;      /* beside the comparison's */
-    VEC(struct region_traits) traits; /* beside its regions */
     VEC(struct scaling_point) points; /* the smallest first, once finished */
     VEC(struct teamwork) teamwork;
+    bool has_dissolved_constructs; /* those that the base lacks count for the regions around them */
 };
 
 enum { BASE_POINT = 0 };

@@ -187,24 +187,12 @@ static void doubt_steps(struct scaling_words *words, const struct scaling *scali
 static void doubt_mpi_calls(struct scaling_words *words, const struct scaling *scaling) {
     const char *with = NULL, *without = NULL;
     for (size_t i = scaling->runs.count; i-- > 0;)
-        *(scaling->runs.items[i].has_mpi_calls ? &with : &without) = scaling->runs.items[i].folder;
+        *(scaling->comparison.runs.items[i].has_mpi ? &with : &without) = scaling->runs.items[i].folder;
     if (with && without)
         say(words, &words->warnings,
             "MPI calls were timed in %s but not in %s. If that used MPI too, run it with 'phase run "
             "--parallel'.",
             with, without);
-}
-
-static void note_constructs(struct scaling_words *words, const struct scaling *scaling) {
-    for (size_t i = 0; i < scaling->traits.count; i++) {
-        if (scaling->traits.items[i].has_constructs) {
-            say(words, &words->notes,
-                "The work of OpenMP constructs that the run on %s lacks counts as self time of the regions "
-                "around them.",
-                size_in_words(scaling, BASE_POINT).text);
-            return;
-        }
-    }
 }
 
 void words_add_run(struct scaling_words *words, const char *folder, const struct run *run) {
@@ -224,7 +212,12 @@ void words_finish(struct scaling_words *words, const struct scaling *scaling) {
         doubt_point(words, scaling, i);
     doubt_steps(words, scaling);
     doubt_mpi_calls(words, scaling);
-    note_constructs(words, scaling);
+    if (scaling->has_dissolved_constructs)
+        say(words, &words->notes,
+            "The work of OpenMP constructs that the run on %s lacks counts as self time of the regions "
+            "around "
+            "them.",
+            size_in_words(scaling, BASE_POINT).text);
 }
 
 void words_free(struct scaling_words *words) {

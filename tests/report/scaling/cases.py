@@ -4,6 +4,8 @@ import io
 
 from tests.report.views.profiles import Region, ViewCase, program, records_of, write_profile
 
+COLLECTIVE, PARALLEL, BARRIER = 4, 16, 18
+
 
 def solver(cores):
     """'Solve' scales. 'Input' does not, and hides inside 'Set up'. 'Halo' exists only in parallel."""
@@ -19,15 +21,19 @@ class ScaleCase(ViewCase):
             self.run_of(*[solver(ranks)] * ranks, folder=f"n{ranks}")
         return [f"n{ranks}" for ranks in sizes]
 
-    def serial_run(self, folder, root, metadata=None, ending=(0, 0), cpu_ns=0, constructs=None):
-        """One rank. `root` may be a list of threads, and `constructs` gives the kinds of regions by name."""
+    def rank_of(self, folder, root, metadata=None, ending=(0, 0), cpu_ns=0, kinds=None, rank=0, ranks=1):
+        """Writes one rank. `root` may be a list of threads. `kinds` has those of calls and constructs, by name."""
         names, records = records_of(root if isinstance(root, list) else [root])
-        records["process"] = [(0, 1, 0, 1, 7, 1, 2, *ending, 20000, 0, 0, 0, 0, 0, cpu_ns)]
+        kinds = {names[name]: kind for name, kind in (kinds or {}).items() if name in names}
+        records["process"] = [(rank, ranks, 0, 1, 7, 1, 2, *ending, 20000, 0, 0, 0, 0, 0, cpu_ns)]
         records["metadata"] = [[names.setdefault(text, len(names)) for text in pair]
                                for pair in (metadata or {}).items()]
-        records["parallel-region"] = [(names[name], kind, "-", 0) for name, kind in (constructs or {}).items()]
-        (self.folder / folder).mkdir()
-        write_profile(self.folder / folder / "phase.0.prof", names, records)
+        records["parallel-region"] = [(name, kind, "-", 0) for name, kind in kinds.items()]
+        records["mpi-call"] = [(index, "-", 0, 0, calls, ns, ns, 0)
+                               for index, (_, name, _, _, calls, ns, *_) in enumerate(records["node"])
+                               if kinds.get(name) == COLLECTIVE]
+        (self.folder / folder).mkdir(exist_ok=True)
+        write_profile(self.folder / folder / f"phase.{rank}.prof", names, records)
 
     def said(self, *arguments, **options):
         """The output, with its lines joined."""

@@ -2,12 +2,11 @@
 import re
 
 from tests.profile.tau.tau_files import one_region
-from tests.report.scaling.cases import ScaleCase, solver
+from tests.report.scaling.cases import BARRIER, COLLECTIVE, PARALLEL, ScaleCase, solver
 from tests.report.views.profiles import MS, Region, columns, program, tables_of
 from tests.support.native import AUTOMATIC
 
 MPI, OPENMP = 256, 512
-PARALLEL, BARRIER = 16, 18
 
 
 class TableCase(ScaleCase):
@@ -97,8 +96,8 @@ class Figures(TableCase):
 
     def test_work_of_one_rank_is_named_beside_the_waiting(self):
         self.run_of(program(100, Region("Read", 100)), folder="a")
-        self.run_of(program(100, Region("Read", 100)), *[program(100, Region("MPI_Bcast", 100, flags=MPI))] * 3,
-                    folder="b")
+        for rank, region in enumerate([Region("Read", 100), *[Region("MPI_Bcast", 100, flags=MPI)] * 3]):
+            self.rank_of("b", program(100, region), kinds={"MPI_Bcast": COLLECTIVE}, rank=rank, ranks=4)
         self.assertIn("'MPI_Bcast' loses the most: 75.0 ms, or 75% of that run. 'Read' is uneven, so others may be "
                       "waiting for it: 100 ms on its slowest rank, against a mean of 25.0 ms.", self.said("a", "b"))
         self.assertIn("MPI calls were timed in b but not in a.", self.said("a", "b"))
@@ -107,9 +106,9 @@ class Figures(TableCase):
     def test_constructs_that_the_base_lacks_are_not_all_loss(self):
         def run_with(folder, threads, ms):
             team = Region("team", 400 / threads + ms, [Region("wait", ms, flags=OPENMP)], flags=OPENMP)
-            self.serial_run(folder, program(team.ms, Region("Solve", team.ms, [team])),
-                            {"OMP_NUM_THREADS": str(threads)}, constructs={"team": PARALLEL, "wait": BARRIER})
-        self.serial_run("serial", program(400, Region("Solve", 400)))
+            self.rank_of(folder, program(team.ms, Region("Solve", team.ms, [team])),
+                         {"OMP_NUM_THREADS": str(threads)}, kinds={"team": PARALLEL, "wait": BARRIER})
+        self.rank_of("serial", program(400, Region("Solve", 400)))
         run_with("one", 1, 0)
         run_with("four", 4, 30)
         self.assertEqual(columns(self.regions("serial", "four"), "Self loss", "Self on 4"),
@@ -122,10 +121,10 @@ class Figures(TableCase):
             wait = Region("wait", wait_ms, flags=OPENMP)
             return Region("team", work_ms + wait_ms, [wait], flags=OPENMP, **details)
         kinds = {"team": PARALLEL, "wait": BARRIER}
-        self.serial_run("serial", program(400, Region("Solve", 400)))
-        self.serial_run("one", program(400, Region("Solve", 400, [thread(400, 0)])), constructs=kinds)
-        self.serial_run("two", [program(300, Region("Solve", 300, [thread(300, 0)])),
-                                program(300, thread(100, 200, host=("Solve",)))], constructs=kinds)
+        self.rank_of("serial", program(400, Region("Solve", 400)))
+        self.rank_of("one", program(400, Region("Solve", 400, [thread(400, 0)])), kinds=kinds)
+        self.rank_of("two", [program(300, Region("Solve", 300, [thread(300, 0)])),
+                             program(300, thread(100, 200, host=("Solve",)))], kinds=kinds)
         for base, worker in ("one", "team"), ("serial", "Solve"):
             rows = {row["name"]: (row["self_ns"], row["self_loss_ns"])
                     for row in self.csv_rows(base, "two") if row["threads"] == "2"}
@@ -134,10 +133,10 @@ class Figures(TableCase):
     def test_threads_that_wait_in_different_places_add_no_work(self):
         def thread(wait, **details):
             return Region("team", 300, [Region(wait, 100, flags=OPENMP)], flags=OPENMP, **details)
-        self.serial_run("one", program(400, Region("Solve", 400)))
-        self.serial_run("two", [program(300, Region("Solve", 300, [thread("early")])),
-                                program(300, thread("late", host=("Solve",)))],
-                        constructs={"team": PARALLEL, "early": BARRIER, "late": BARRIER})
+        self.rank_of("one", program(400, Region("Solve", 400)))
+        self.rank_of("two", [program(300, Region("Solve", 300, [thread("early")])),
+                             program(300, thread("late", host=("Solve",)))],
+                     kinds={"team": PARALLEL, "early": BARRIER, "late": BARRIER})
         self.assertEqual(columns(self.regions("one", "two"), "Self on 2"), [
             ("early (new)", "50.0 ms"), ("late (new)", "50.0 ms"), ("<program>", "0 ns"), ("Solve", "200 ms")])
 
@@ -162,15 +161,15 @@ class Sizes(TableCase):
 
     def test_threads_that_timed_nothing(self):
         for folder, value in ("a", "1"), ("b", " 4,2"), ("c", "many"):
-            self.serial_run(folder, program(10), {"OMP_NUM_THREADS": value})
-        self.serial_run("d", [program(10)] * 2, {"OMP_NUM_THREADS": "8"})
+            self.rank_of(folder, program(10), {"OMP_NUM_THREADS": value})
+        self.rank_of("d", [program(10)] * 2, {"OMP_NUM_THREADS": "8"})
         self.assertEqual(self.sizes("a", "b", "c", "d"), [(1, 1), (1, 4), (1, 8)])
         self.assertIn("d counts as 8 threads a rank, though only 2 timed a region", self.said("a", "d"))
         self.assertNotIn("counts as", self.said("a", "b", "d=1x2"))
 
     def test_cpu_time_betrays_unknown_threads(self):
-        self.serial_run("a", program(1000), cpu_ns=3500 * MS)
-        self.serial_run("b", program(1000), {"OMP_NUM_THREADS": "4"}, cpu_ns=3500 * MS)
+        self.rank_of("a", program(1000), cpu_ns=3500 * MS)
+        self.rank_of("b", program(1000), {"OMP_NUM_THREADS": "4"}, cpu_ns=3500 * MS)
         self.assertEqual(re.findall(r"\w+ counts as .*? busy", self.said("a", "b")),
                          ["a counts as 1 thread a rank, but kept 3.5 cores a rank busy"])
 
@@ -185,7 +184,7 @@ class Sizes(TableCase):
     def test_missing_ranks_and_bad_endings_are_told(self):
         self.solver_on(4)
         (self.folder / "n4" / "phase.3.prof").unlink()
-        self.serial_run("killed", solver(1), ending=(1, 15))
+        self.rank_of("killed", solver(1), ending=(1, 15))
         self.assertEqual(self.sizes("killed", "n4"), [(1, 1), (4, 1)])
         for text in self.said("killed", "n4"), self.phase("scale", "-f", "csv", "killed", "n4").stderr:
             self.assertIn("killed did not finish. Ended by SIGTERM", text)

@@ -1,6 +1,5 @@
 /* Puts the page together. A section with no data gives nothing and is left out. */
 /* global profile, fill, plural, summarySection, icicleSection, regionsSection, seriesSection, memorySection,
-/* global profile, fill, plural, summarySection, icicleSection, regionsSection, seriesSection, memorySection,
    spreadsSection, leaksSection, linesSection, violationsSection, eventsSection, aboutSection, parallelSection,
    setUpTheme, showSections */
 'use strict';
