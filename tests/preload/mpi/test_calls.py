@@ -87,7 +87,8 @@ class Hosts(MpiCase):  # ctest: plain
     def test_a_program_linked_with_the_archive_has_one_tree(self):
         self.launch("mpich", 2, self.build_with("mpich", self.in_phase(), flags=[build.LIBRARIES / "libphase.a"]))
         self.assertEqual(self.profile().calls()["Solve > MPI_Allreduce"], 1)
-        self.assertEqual((self.exported()["notes"], [path for path in self.folder.iterdir() if path.is_dir()]), ([], []))
+        self.assertEqual(self.exported()["notes"], [])
+        self.assertEqual([path for path in self.folder.iterdir() if path.is_dir()], [])
 
     def test_linking_in_place_of_preloading(self):
         program = self.build_with("mpich", self.in_phase(), flags=[*build.LINK_FLAGS, "-Wl,--no-as-needed",
@@ -122,8 +123,8 @@ class Hosts(MpiCase):  # ctest: plain
         self.assertEqual(self.mpi_calls(), OF_SMALL)
 
     def test_abort_leaves_a_profile(self):
-        self.launch("mpich", 1, self.build_with("mpich", self.write("a.c", small(after="MPI_Abort(MPI_COMM_WORLD, 5)"))),
-                    status=5)
+        source = self.write("a.c", small(after="MPI_Abort(MPI_COMM_WORLD, 5)"))
+        self.launch("mpich", 1, self.build_with("mpich", source), status=5)
         self.assertEqual(self.profile().calls()["MPI_Abort"], 1)
 
     def test_mpi_in_a_plug_in(self):
@@ -143,7 +144,7 @@ class Hosts(MpiCase):  # ctest: plain
             #include <stdio.h>
             static int seen;
             int MPI_Init(int *argc, char ***argv) { return PMPI_Init(argc, argv); }
-            int MPI_Type_size_x(MPI_Datatype type, MPI_Count *size) { seen += 100; return PMPI_Type_size_x(type, size); }
+            int MPI_Type_size_x(MPI_Datatype type, MPI_Count *size) { return seen += 100; }
             int MPI_Allreduce(const void *from, void *to, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
                 seen++;
                 return PMPI_Allreduce(from, to, count, type, op, comm);
@@ -180,7 +181,11 @@ class OtherMpis(MpiCase):  # ctest: plain
             """ + library, name="mpi.c", flags=["-shared", "-fPIC"], link=False, output="libmpi.so")
         program = self.c("""
             int MPI_Init(void *, void *), MPI_Send(void *, int, void *, int, int, void *), MPI_Finalize(void);
-            int main(void) { MPI_Init(0, 0); MPI_Send("", 3, (void *)0x209, 0, 0, (void *)0x101); return MPI_Finalize(); }
+            int main(void) {
+                MPI_Init(0, 0);
+                MPI_Send("", 3, (void *)0x209, 0, 0, (void *)0x101);
+                return MPI_Finalize();
+            }
             """, flags=[self.folder / "libmpi.so"], link=False)
         return self.phase("run", "--parallel", program, status=42)
 

@@ -8,13 +8,13 @@ from tests.report.export.page_case import PageCase
 from tests.report.export.test_tables import closed
 from tests.report.parallel.runs import (BARRIER, CRITICAL, LOCAL, PARALLEL, POINT, POLL, SETUP, call, construct, phase,
                                         rank, slow_rank, team, uneven_threads)
-from tests.report.views.profiles import MS, Region, ViewCase, columns, program, tables_of, write_run
+from tests.report.views.profiles import MS, Region, columns, program, tables_of, write_run
 from tests.support import build
 
 FACTORS = ("load_balance", "serialisation", "transfer", "omp_serial", "omp_balance", "omp_scheduling")
 
 
-class ParallelCase(ViewCase, ExportCase):
+class ParallelCase(ExportCase):
     def exported(self, *options):
         return json.loads(self.phase("export", "--format", "json", *options).stdout)
 
@@ -87,7 +87,8 @@ class Ranks(ParallelCase):
         def half(name, function, at, slow):
             return phase(name, Region(f"{name} work", 400 if at == slow else 100),
                          call(function, 0.1 if at == slow else 300.1))
-        self.run_of(*(rank(half("ocean", "MPI_Barrier", at, 0), half("air", "MPI_Allreduce", at, 2)) for at in range(3)))
+        self.run_of(*(rank(half("ocean", "MPI_Barrier", at, 0), half("air", "MPI_Allreduce", at, 2))
+                      for at in range(3)))
         self.assertEqual({loss["name"]: (loss["waits_for"]["rank"], loss["waits_for"]["region"])
                           for loss in self.exported()["losses"]},
                          {"MPI_Barrier": (0, "ocean work"), "MPI_Allreduce": (2, "air work")})
@@ -160,7 +161,8 @@ class Threads(ParallelCase):
             return construct("parallel", 3, 400, construct("critical", 5, 100, kind=CRITICAL), kind=PARALLEL, **details)
         self.run_of([program(400, part(records=team(400, 2, 100))), program(400, part())])
         self.assertEqual(self.efficiency(), {"parallel": 0.75, "omp_scheduling": 0.75})
-        self.assertEqual(self.sentence("thread_waiting"), "Threads wait 25% of the run at omp critical in solve (a.f90:5)")
+        self.assertEqual(self.sentence("thread_waiting"),
+                         "Threads wait 25% of the run at omp critical in solve (a.f90:5)")
         self.assertIsNone(self.sentence("fork_join"))
 
     def test_many_small_regions(self):
