@@ -118,7 +118,8 @@ void efficiency_list(efficiency_rows *rows, const struct run *run, const struct 
 
 size_t efficiency_choose(efficiency_rows *rows, const struct outline *outline,
                          const struct view_options *options, size_t usual_count) {
-    static const double tie_breaker = 1e-3;
+    /* A region that is nothing but MPI says no more than the line of its call does. */
+    static const double tie_breaker = 1e-3, least_computing = 0.05;
     if (rows->count == 0)
         return 0;
     SCOPED_VEC candidate_vec list = {0};
@@ -126,7 +127,11 @@ size_t efficiency_choose(efficiency_rows *rows, const struct outline *outline,
     for (uint32_t i = 1; i < rows->count; i++) {
         const struct efficiency_row *row = &rows->items[i];
         const struct run_node *node = &outline->run.nodes.items[row->node];
-        const double lost_ns = row->elapsed_ns * (1 - row->efficiency.parallel + tie_breaker);
+        const double lost_ns =
+            row->elapsed_ns * ((row->shares.computing + row->shares.idle_threads < least_computing
+                                    ? 0
+                                    : 1 - row->efficiency.parallel) +
+                               tie_breaker);
         if (outline->nodes.items[row->node].depth <= options->depth &&
             outline_node_matches(outline, row->node, options))
             VEC_PUSH(list, {i, outline->nodes.items[row->node].source, run_labels(&outline->run)[node->name],

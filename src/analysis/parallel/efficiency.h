@@ -1,4 +1,4 @@
-/* Parallel efficiency and its factors, by the POP model. docs/parallel-details.md has the formulas. */
+/* Parallel efficiency and its factors, by the POP model. docs/mpi-details.md has the formulas. */
 #pragma once
 
 #include "analysis/outline.h"

@@ -4,15 +4,16 @@
 
 #include <limits.h>
 
-static uint32_t name_by_line(struct run *run, const struct source_place *source, uint32_t kind,
-                             uint32_t raw) {
+static uint32_t name_by_line(struct run *run, const struct source_place *source,
+                             const struct parallel_region *region, uint32_t raw) {
     char buffer[NAME_MAX + 600];
     struct output name = output_to_string(buffer, sizeof buffer);
-    put_format(&name, "omp %s", construct_word(kind));
+    put_format(&name, "omp %s", construct_word(region->kind));
     if (source->routine)
         put_format(&name, " in %s", source->routine);
     if (source->file)
-        put_format(&name, " [{%s} {%u,0}]", basename(source->file), source->line);
+        put_format(&name, " [{%s} {%u,0}]", basename(source->file),
+                   region->line ? region->line : source->line);
     else
         put_format(&name, "+0x%lx", source->offset);
     return source->routine && !name.error ? run_intern(run, text_of(output_string(&name))) : raw;
@@ -31,9 +32,9 @@ static void look_up_new_ones(struct run *run, const struct merged_rank *rank) {
         const struct parallel_region *region = &records->regions.items[i];
         const uint32_t raw = rank->names[region->name];
         if (!kind_is_call(region->kind) && !map_get(renamed, raw))
-            map_put(renamed, raw,
-                    1 + name_by_line(run, places_find(&places, merged_place(rank, region->place)),
-                                     region->kind, raw));
+            map_put(
+                renamed, raw,
+                1 + name_by_line(run, places_find(&places, merged_place(rank, region->place)), region, raw));
     }
     for (size_t i = 0; i < places.hints.count; i++)
         VEC_PUSH(run->parallel.hints, run_intern(run, text_of(places.hints.items[i])));
