@@ -78,6 +78,8 @@ void GOMP_task(TASK_PARAMETERS, bool may_defer, unsigned flags, void **dependenc
                void *event) {
     __typeof__(GOMP_task) *real = REAL(GOMP_task, (const void *)(uintptr_t)body);
     real(timed(body), data, copy, size, alignment, may_defer, flags, dependences, priority, event);
+    /* No tail call: libomp must see that the call came from here, or the task would be timed twice. */
+    __asm__ volatile("");
 }
 
 /* The runtime waits for the loop's tasks within the call, so all of that is the wait. */

@@ -125,7 +125,10 @@ static NEVER_INLINE struct teams *find_teams(struct origin origin) {
     struct thread *thread = thread_enter();
     if (!thread)
         return NULL;
-    struct teams *teams = record_for(&team_ledger, thread, &(struct teams){origin}.origin);
+    /* In the child of a fork inside the region, the frame was the parent's. */
+    const uint32_t index = origin.node->index;
+    const bool is_own = index < thread->tree.nodes.count && tree_node(&thread->tree, index) == origin.node;
+    struct teams *teams = is_own ? record_for(&team_ledger, thread, &(struct teams){origin}.origin) : NULL;
     thread_leave();
     return teams;
 }
