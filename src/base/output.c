@@ -62,6 +62,7 @@ void put_bytes_past_buffer(struct output *output, const char *bytes, size_t leng
             return;
         if (output->descriptor < 0) {
             output->error = ENAMETOOLONG;
+            output->lacking += length - part;
             return;
         }
         output_flush(output);

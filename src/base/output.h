@@ -13,6 +13,7 @@ struct output {
     size_t length;
     int descriptor; /* -1 for a string */
     int error;      /* the first errno; ENAMETOOLONG when a string was cut */
+    size_t lacking; /* the bytes that were cut */
 };
 
 struct output output_to_descriptor(int descriptor, char *buffer, size_t capacity);

@@ -31,3 +31,17 @@ int whole_file_read(struct whole_file *file, const char *path, size_t limit) {
     close(descriptor);
     return error;
 }
+
+int whole_file_write(struct whole_file *file, file_writer *writer, const void *context) {
+    for (size_t size = BYTES_PER_READ;;) {
+        if (!VEC_RESIZE(file->bytes, size + 1))
+            return ENOMEM;
+        struct output output = output_to_string(file->bytes.items, size + 1);
+        const int error = writer(&output, context);
+        if (error != 0 || output.lacking == 0) {
+            VEC_RESIZE(file->bytes, output.length);
+            return error;
+        }
+        size += output.lacking;
+    }
+}

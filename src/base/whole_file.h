@@ -1,7 +1,7 @@
 /* A file's bytes in memory, outside the heap. */
 #pragma once
 
-#include "base/text.h"
+#include "base/files.h"
 #include "base/vec.h"
 
 struct whole_file {
@@ -10,6 +10,8 @@ struct whole_file {
 
 /* Gives 0 or an errno, which is EFBIG for more than `limit` bytes. Free the file either way. */
 int whole_file_read(struct whole_file *file, const char *path, size_t limit);
+/* The same for what `writer` writes. It runs a second time if that did not fit, and must write the same. */
+int whole_file_write(struct whole_file *file, file_writer *writer, const void *context);
 
 static inline struct text whole_file_text(const struct whole_file *file) {
     return file->bytes.count > 0 ? (struct text){file->bytes.items, file->bytes.count} : text_of("");

@@ -7,10 +7,12 @@
 #include "report/export.h"
 #include "report/text/summary.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <strings.h>
+#include <unistd.h>
 
-enum { NOTHING_LOADED = -1, FILTERS_SIZE = 400 };
+enum { FILTERS_SIZE = 400 };
 
 struct request {
     const struct export_format *format;
@@ -47,11 +49,20 @@ static void tell_if_nothing_matches(const struct run *run, const struct view_opt
     message("no region matches '%s'", options->match);
 }
 
+static int write_file_in_folder(const char *path, file_writer *writer, const void *context) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(path, '/') - path), path);
+    const int error = access(folder, F_OK) == 0 ? 0 : make_directories(folder);
+    return error != 0 ? error : write_export_file(path, writer, context);
+}
+
 static int write_export(struct output *output, const void *context) {
     const struct request *request = context;
     const struct export_format *format = request->format;
     const size_t state_size = MAX(format->state_size, 1);
-    struct visitor visitor = {format, {output, &request->options, request->filters, pages_map(state_size)}};
+    struct visitor visitor = {format,
+                              {output, &request->options, request->filters, pages_map(state_size),
+                               request->path, write_file_in_folder}};
     struct run_source source = request->source;
     source.visit = format->visit ? visit_rank : NULL;
     source.context = &visitor;
@@ -64,7 +75,7 @@ static int write_export(struct output *output, const void *context) {
     }
     run_free(&run);
     pages_unmap(visitor.job.state, state_size);
-    return *request->result == LOAD_FAILED ? NOTHING_LOADED : 0;
+    return *request->result == LOAD_FAILED ? EXPORT_REFUSED : 0;
 }
 
 static const struct export_format *format_named(const char *name) {
@@ -77,7 +88,7 @@ static const struct export_format *format_named(const char *name) {
 static const struct export_format *format_implied_by(const char *path) {
     const char *suffix = path ? strrchr(path, '.') : NULL;
     FOR_EACH_REGISTERED (export_format, format)
-        if (suffix && strcasecmp((*format)->suffix, suffix) == 0)
+        if (suffix && (*format)->suffix && strcasecmp((*format)->suffix, suffix) == 0)
             return *format;
     usage_error("choose a format with --format, or name a file like -o report.html");
 }
@@ -86,6 +97,7 @@ static void read_options(int argc, char **argv, struct request *request) {
     static const struct option options[] = {
         VALUE_OPTION("format", 'f'), VALUE_OPTION("output", 'o'), VIEW_OPTIONS, {0}};
     struct output filters = output_to_string(request->filters, sizeof request->filters);
+    bool chooses_regions = false;
     for (int option; (option = next_option(argc, argv, "f:o:", options)) != -1;) {
         if (option == 'f')
             request->format = format_named(optarg);
@@ -93,6 +105,7 @@ static void read_options(int argc, char **argv, struct request *request) {
             request->path = strcmp(optarg, "-") == 0 ? NULL : optarg;
         else
             take_view_option(option, &request->source, &request->options);
+        chooses_regions |= option >= OPTION_SORT;
         for (const struct option *known = options; known->name; known++)
             if (known->val == option && option >= OPTION_RANK && option != OPTION_SORT)
                 put_format(&filters, "%s--%s %s", filters.length > 0 ? " " : "", known->name, optarg);
@@ -101,14 +114,26 @@ static void read_options(int argc, char **argv, struct request *request) {
         usage_error("-o needs the name of a file");
     if (!request->format)
         request->format = format_implied_by(request->path);
+    if (request->format->fills_folder && !request->path)
+        usage_error("the format '%s' has many files; name their folder with -o", request->format->name);
+    if (request->format->fills_folder && chooses_regions)
+        usage_error("the format '%s' holds every region; it takes only --rank and --thread",
+                    request->format->name);
     request->source.directory = directory_operand(argc, argv);
+}
+
+static int fill_folder(const struct request *request) {
+    struct output unused = {.descriptor = -1};
+    const int error = write_export(&unused, request);
+    return error != 0 ? error : unused.error;
 }
 
 static int run_export(int argc, char **argv) {
     enum load_result result = LOAD_FAILED;
     struct request request = {.options = USUAL_VIEW_OPTIONS, .result = &result};
     read_options(argc, argv, &request);
-    const int error = write_export_file(request.path, write_export, &request);
+    const int error = request.format->fills_folder ? fill_folder(&request)
+                                                   : write_export_file(request.path, write_export, &request);
     return export_succeeded(request.path, error) && result == LOAD_WHOLE ? STATUS_FINE : STATUS_BAD_INPUT;
 }
 

@@ -58,7 +58,8 @@ static const struct command pprof_command = {
     .name = "pprof",
     .summary = "print TAU's profile files as TAU's pprof does",
     .usage = "phase pprof [OPTIONS] [NODE...]\n\n"
-             "Prints profile.N.C.T in $PROFILEDIR or the working directory, for all nodes or those named.\n\n"
+             "Prints profile.N.C.T in $PROFILEDIR or the working directory, for all nodes or those named.\n"
+             "If the run has only native files, it prints what TAU's would have held.\n\n"
              "  -f PREFIX   read PREFIX.N.C.T, one file, or the profile in a folder\n"
              "  -t, -m      sort by inclusive time (the default), by exclusive time\n"
              "  -i, -e      sort by inclusive, by exclusive time per call\n"

@@ -32,6 +32,7 @@ enum process_flag {
     PROCESS_ONLY_SAMPLED = 32,  /* the program made no call to libphase */
     PROCESS_SPAWNED = 64,       /* by MPI_Comm_spawn */
     PROCESS_MAY_BE_ALONE = 128, /* rank and size may be those of the shell of srun --pty */
+    PROCESS_GATHERED = 256,     /* in MPI_Finalize, into one file with the other ranks */
     /* The others describe what was read from TAU's files. */
     PROCESS_FROM_TAU = 2,      /* no shortest or longest calls, violations, addresses or cost of measuring */
     PROCESS_NO_CALLERS = 4,    /* every region is a child of the root, whoever called it */
@@ -56,9 +57,10 @@ struct process {
     uint64_t loaded_ns;     /* when libphase was, since 1970; 0 if unknown */
     uint32_t family; /* for the name of its subfolder: its pid, or a number that its run's ranks share; 0 if
                         unknown */
-    uint64_t peak_resident; /* in bytes; 0 if unknown */
-    uint64_t cpu_ns;        /* of all its threads; 0 if unknown */
-    uint64_t mpi_span_ns;   /* from the end of MPI_Init to the start of MPI_Finalize; 0 if unknown */
+    uint64_t peak_resident;  /* in bytes; 0 if unknown */
+    uint64_t cpu_ns;         /* of all its threads; 0 if unknown */
+    uint64_t mpi_span_ns;    /* from the end of MPI_Init to the start of MPI_Finalize; 0 if unknown */
+    uint32_t tau_path_depth; /* the "a => b" rows of its TAU files: 0 by phase, 1 none, else so many names */
 };
 
 static inline bool processes_share_run(const struct process *a, const struct process *b) {

@@ -1,12 +1,25 @@
 #include "profile/profile.h"
 
 const struct field process_fields[] = {
-    FIELD(process, rank, U32),         FIELD(process, ranks, U32),       FIELD(process, context, U32),
-    FIELD(process, pid, U32),          FIELD(process, run_id, U64),      FIELD(process, started_ns, U64),
-    FIELD(process, written_ns, U64),   FIELD(process, ending, U32),      FIELD(process, signal, U32),
-    FIELD(process, pair_cost_ps, U64), FIELD(process, flags, U32),       FIELD(process, count_cost_ps, U64),
-    FIELD(process, loaded_ns, U64),    FIELD(process, family, U32),      FIELD(process, peak_resident, U64),
-    FIELD(process, cpu_ns, U64),       FIELD(process, mpi_span_ns, U64), {0},
+    FIELD(process, rank, U32),
+    FIELD(process, ranks, U32),
+    FIELD(process, context, U32),
+    FIELD(process, pid, U32),
+    FIELD(process, run_id, U64),
+    FIELD(process, started_ns, U64),
+    FIELD(process, written_ns, U64),
+    FIELD(process, ending, U32),
+    FIELD(process, signal, U32),
+    FIELD(process, pair_cost_ps, U64),
+    FIELD(process, flags, U32),
+    FIELD(process, count_cost_ps, U64),
+    FIELD(process, loaded_ns, U64),
+    FIELD(process, family, U32),
+    FIELD(process, peak_resident, U64),
+    FIELD(process, cpu_ns, U64),
+    FIELD(process, mpi_span_ns, U64),
+    FIELD(process, tau_path_depth, U32),
+    {0},
 };
 
 static const struct field module_fields[] = {

@@ -47,10 +47,17 @@ static void print_in_view(const struct view *view, const struct profile *ranks, 
     run_free(&run);
 }
 
+static int write_nowhere(const char *path, file_writer *writer, const void *context) {
+    char buffer[4096];
+    struct output output = output_to_string(buffer, sizeof buffer);
+    return writer(&output, context);
+}
+
 static void export_in_format(const struct export_format *format, const struct profile *ranks, size_t count) {
     char buffer[4096];
     struct output output = output_to_string(buffer, sizeof buffer);
-    const struct export_job job = {&output, &USUAL_VIEW_OPTIONS, "", calloc(1, format->state_size + 1)};
+    const struct export_job job = {&output, &USUAL_VIEW_OPTIONS, "", calloc(1, format->state_size + 1),
+                                   ".",     write_nowhere};
     struct run run = {0};
     for (size_t i = 0; i < count; i++) {
         const struct merged_rank rank = run_merge(&run, &ranks[i]);

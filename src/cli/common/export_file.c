@@ -38,8 +38,10 @@ static int write_temporary(struct output *output, const void *context) {
     const struct replacement *replacement = context;
     char link[32];
     snprintf(link, sizeof link, "/proc/self/fd/%d", output->descriptor);
-    if (readlink(link, temporary, sizeof temporary - 1) > 0)
-        atexit(remove_temporary);
+    static bool is_registered;
+    const ssize_t length = readlink(link, temporary, sizeof temporary - 1);
+    temporary[MAX(length, 0)] = '\0';
+    is_registered = is_registered || atexit(remove_temporary) == 0;
     sigprocmask(SIG_SETMASK, &replacement->usual_mask, NULL);
     return replacement->writer(output, replacement->context);
 }
@@ -55,7 +57,9 @@ static int replace(const char *path, file_writer *writer, const void *context) {
             sigaction(interrupts[i], &action, NULL);
     }
     sigprocmask(SIG_BLOCK, &held, &replacement.usual_mask);
-    return file_replace(path, write_temporary, &replacement);
+    const int error = file_replace(path, write_temporary, &replacement);
+    sigprocmask(SIG_SETMASK, &replacement.usual_mask, NULL);
+    return error;
 }
 
 static int write_to_descriptor(int descriptor, file_writer *writer, const void *context) {

@@ -154,33 +154,41 @@ bool find_any_tau_stem(const char *folder, char stem[PATH_MAX]) {
 }
 
 /* Gives 0 or an errno. */
-static int read_bytes(struct file_set *set, int descriptor, size_t size, struct text *text) {
+static int read_bytes(struct file_set *set, int descriptor, uint64_t offset, size_t size, struct text *text) {
     VEC_RESIZE(set->bytes, MAX(set->bytes.count, size + 1));
     *text = (struct text){set->bytes.items, 0};
     ssize_t got = 0;
-    while (text->length < size &&
-           (got = read(descriptor, set->bytes.items + text->length, size - text->length)) > 0)
+    while (text->length < size && (got = pread(descriptor, set->bytes.items + text->length,
+                                               size - text->length, (off_t)(offset + text->length))) > 0)
         text->length += (size_t)got;
     return got < 0 ? errno : 0;
 }
 
 static bool read_start(struct file_set *set, const struct listed_file *file, size_t most, struct text *text,
                        struct read_error *error) {
+    const struct file_part *part = &file->part;
     if (set->is_single)
         snprintf(set->path, sizeof set->path, "%s", set->stem);
     else if (set->is_native)
-        snprintf(set->path, sizeof set->path, "%s.%d.prof", set->stem, file->node);
+        snprintf(set->path, sizeof set->path, "%s.%d.prof", set->stem,
+                 part->length > 0 ? set->parted_node : file->node);
     else
         snprintf(set->path, sizeof set->path, "%s.%d.%u.%u", set->stem, file->node, file->context,
                  file->thread);
     error->line = 0;
+    if (part->length > 0) {
+        const int failure =
+            read_bytes(set, fileno(set->parted_file), part->offset, MIN(part->length, most), text);
+        return !failure || read_failed(error, "%s", error_text(failure));
+    }
     const int descriptor = open(set->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a FIFO must not hang it */
     if (descriptor < 0)
         return read_failed(error, "%s", error_text(errno));
     struct stat status = {0};
     fstat(descriptor, &status);
     const bool is_regular = S_ISREG(status.st_mode);
-    const int failure = is_regular ? read_bytes(set, descriptor, MIN((size_t)status.st_size, most), text) : 0;
+    const int failure =
+        is_regular ? read_bytes(set, descriptor, 0, MIN((size_t)status.st_size, most), text) : 0;
     close(descriptor);
     return (is_regular && !failure) ||
            read_failed(error, "%s", failure ? error_text(failure) : "this is not a file");
@@ -224,10 +232,33 @@ bool file_set_read_head(struct file_set *set, struct listed_file *file, struct r
     return true;
 }
 
+struct process file_set_first_process(struct file_set *set) {
+    struct read_error error;
+    struct listed_file file = set->files.items[0];
+    return file_set_read_head(set, &file, &error) ? file.process : (struct process){0};
+}
+
+/* Our own TAU files start when their native file does. Times in the files decide, since copying a folder
+ * changes those of the file system. */
+bool file_set_has_later_tau_run(struct file_set *native, const char *folder) {
+    char stem[PATH_MAX];
+    snprintf(stem, sizeof stem, "%s/profile", folder);
+    struct file_set tau = {0};
+    const uint64_t written_ns = file_set_first_process(native).written_ns;
+    const bool is_later = written_ns > 0 && file_set_find_tau(&tau, stem) &&
+                          tau.files.items[0].node <= native->files.items[0].node &&
+                          file_set_first_process(&tau).started_ns > written_ns;
+    file_set_free(&tau);
+    return is_later;
+}
+
 bool file_set_reject(struct file_set *set, struct listed_file *file, const struct read_error *error) {
     progress_erase();
-    if (error->line > 0)
-        message("%s:%lu: %s", set->path, error->line, error->cause);
+    const uint64_t line = file->part.lines_before + MAX(error->line, 1);
+    if (file->part.length > 0 && file->node >= 0)
+        message("%s:%lu: rank %d: %s", set->path, line, file->node, error->cause);
+    else if (file->part.length > 0 || error->line > 0)
+        message("%s:%lu: %s", set->path, line, error->cause);
     else
         message("%s: %s", set->path, error->cause);
     file->state = FILE_BAD;
@@ -241,6 +272,8 @@ void file_set_drop_text(struct file_set *set) {
 }
 
 void file_set_free(struct file_set *set) {
+    if (set->parted_file)
+        fclose(set->parted_file);
     VEC_FREE(set->files);
     VEC_FREE(set->bytes);
 }

@@ -5,16 +5,25 @@
 #include "profile/reading.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 #define TAU_METRIC_FOLDER "MULTI__"
 
 enum file_state { FILE_GOOD, FILE_BAD, FILE_STALE, FILE_UNWANTED };
+
+/* One of several profiles in a native file. */
+struct file_part {
+    uint64_t offset;
+    uint64_t length; /* 0 stands for a whole file */
+    uint64_t lines_before;
+};
 
 struct listed_file {
     int32_t node; /* TAU's is -1 in a program that never set it */
     uint32_t context;
     uint32_t thread;
     enum file_state state;
+    struct file_part part;
     struct process process; /* once its head has been read */
 };
 
@@ -24,12 +33,22 @@ struct file_set {
     bool is_single;
     VEC(struct listed_file) files; /* in order of their numbers */
     uint32_t bad_files;
+    FILE *parted_file;        /* the one that has parts, or NULL: see native_ranks.h */
+    int32_t parted_node;      /* the number in its name */
     char path[PATH_MAX + 40]; /* of the file that was read last */
     VEC(char) bytes;
 };
 
 static inline uint32_t rank_of(const struct listed_file *file) {
     return (uint32_t)MAX(file->node, 0);
+}
+
+/* The end of the files from `first` on that are of one node. */
+static inline size_t file_set_end_of_node(const struct file_set *set, size_t first) {
+    size_t end = first;
+    while (end < set->files.count && set->files.items[end].node == set->files.items[first].node)
+        end++;
+    return end;
 }
 
 /* These three replace what the set held, and give whether they found a file. */
@@ -41,6 +60,11 @@ bool file_set_find_tau(struct file_set *set, const char *stem);
 bool file_set_find_single(struct file_set *set, const char *path);
 /* The path, less its numbers, of the newest file in `folder` that is named like a TAU profile. */
 bool find_any_tau_stem(const char *folder, char stem[PATH_MAX]);
+
+/* Of the first file; zeroed if that is bad. */
+struct process file_set_first_process(struct file_set *set);
+/* True if the TAU files in `folder` are of a run under TAU that came after the native set's. */
+bool file_set_has_later_tau_run(struct file_set *native, const char *folder);
 
 /* The text lasts until the next read. A failure is rejected. */
 bool file_set_read(struct file_set *set, struct listed_file *file, struct text *text);

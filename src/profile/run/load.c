@@ -1,7 +1,7 @@
 #include "profile/run/load.h"
 
 #include "base/message.h"
-#include "profile/native.h"
+#include "profile/run/native_ranks.h"
 #include "profile/run/progress.h"
 #include "profile/run/roster.h"
 #include "profile/run/subfolders.h"
@@ -30,25 +30,6 @@ static bool find_tau_files(struct file_set *set, const char *folder, const char 
     return file_set_find_tau(set, stem);
 }
 
-/* Zeroed if the file is bad. */
-static struct process first_process(struct file_set *set) {
-    struct read_error error;
-    struct listed_file file = set->files.items[0];
-    return file_set_read_head(set, &file, &error) ? file.process : (struct process){0};
-}
-
-/* Our own TAU files start when their native file does, so these are from a later run under TAU. Times in the
- * files decide, since copying a folder changes those of the file system. */
-static bool has_later_tau_run(struct loader *loader) {
-    struct file_set tau = {0};
-    const uint64_t written_ns = first_process(&loader->set).written_ns;
-    const bool is_later = written_ns > 0 && find_tau_files(&tau, loader->source->directory, "profile") &&
-                          tau.files.items[0].node <= loader->set.files.items[0].node &&
-                          first_process(&tau).started_ns > written_ns;
-    file_set_free(&tau);
-    return is_later;
-}
-
 static void explain_absence(const char *folder) {
     char stem[PATH_MAX];
     const struct subfolders below = subfolders_find(folder, 0);
@@ -65,7 +46,7 @@ static void explain_absence(const char *folder) {
 static bool find_in_folder(struct loader *loader) {
     const char *folder = loader->source->directory;
     if (file_set_find_native(&loader->set, folder)) {
-        if (!has_later_tau_run(loader))
+        if (!file_set_has_later_tau_run(&loader->set, folder))
             return true;
         add_note("stale libphase files, left out because TAU's files are from a later run",
                  loader->set.files.count, loader->run);
@@ -95,22 +76,19 @@ static bool find_files(struct loader *loader) {
 }
 
 /* Threads of further contexts are numbered on from those of the first. */
-static bool read_file(struct loader *loader, struct listed_file *file) {
+static bool read_tau_file(struct loader *loader, struct listed_file *file) {
     struct profile *profile = &loader->profile;
     const uint32_t number =
         MAX(file->thread, profile->threads.count > 0 ? VEC_LAST(profile->threads).number + 1 : 0);
     struct text text;
     struct read_error error;
-    if (!file_set_read(&loader->set, file, &text))
-        return false;
-    const bool is_read = loader->set.is_native
-                             ? native_read(text, profile, &error)
-                             : tau_read_thread(loader->tau_reader, text, number, profile, &error);
-    return is_read || file_set_reject(&loader->set, file, &error);
+    return file_set_read(&loader->set, file, &text) &&
+           (tau_read_thread(loader->tau_reader, text, number, profile, &error) ||
+            file_set_reject(&loader->set, file, &error));
 }
 
 /* A rank with a bad file is left out as a whole: without one of its threads, its figures would be wrong. */
-static void merge_rank(struct loader *loader, size_t first, size_t end) {
+static bool read_tau_rank(struct loader *loader, size_t first, size_t end) {
     struct listed_file *files = loader->set.files.items;
     bool is_whole = true;
     profile_clear(&loader->profile);
@@ -119,16 +97,22 @@ static void merge_rank(struct loader *loader, size_t first, size_t end) {
         if (!is_whole)
             profile_clear(&loader->profile);
         is_whole &=
-            files[i].state != FILE_BAD && (files[i].state != FILE_GOOD || read_file(loader, &files[i]));
+            files[i].state != FILE_BAD && (files[i].state != FILE_GOOD || read_tau_file(loader, &files[i]));
     }
     file_set_drop_text(&loader->set);
     if (!is_whole && end - first > 1)
         add_note("ranks left out with all their threads, because the file of one could not be read", 1,
                  loader->run);
-    if (!is_whole || loader->profile.threads.count == 0)
+    loader->profile.process.rank = rank_of(&files[first]);
+    return is_whole && loader->profile.threads.count > 0;
+}
+
+static void merge_rank(struct loader *loader, size_t first, size_t end) {
+    struct file_set *set = &loader->set;
+    progress_set("reading", first, set->files.count);
+    if (set->is_native ? !native_rank_read(set, &set->files.items[first], end - first, &loader->profile)
+                       : !read_tau_rank(loader, first, end))
         return;
-    if (!loader->set.is_single || !loader->set.is_native)
-        loader->profile.process.rank = rank_of(&files[first]);
     const struct merged_rank rank = run_merge(loader->run, &loader->profile);
     if (rank.profile && loader->source->visit)
         loader->source->visit(loader->run, &rank, loader->source->context);
@@ -138,8 +122,7 @@ static void merge_ranks(struct loader *loader) {
     const struct file_set *set = &loader->set;
     loader->tau_reader = tau_reader_new();
     for (size_t first = 0, end = 0; first < set->files.count; first = end) {
-        while (end < set->files.count && set->files.items[end].node == set->files.items[first].node)
-            end++;
+        end = file_set_end_of_node(set, first);
         merge_rank(loader, first, end);
     }
     tau_reader_free(loader->tau_reader);
@@ -178,6 +161,8 @@ static void load_files(struct loader *loader) {
     const struct run_source *source = loader->source;
     struct roster roster = {&loader->set, &source->ranks, source->not_before_ns};
     progress_begin();
+    if (loader->set.is_native)
+        native_ranks_list(&loader->set);
     const bool has_files = roster_survey(&roster);
     if (has_files) {
         merge_ranks(loader);

@@ -54,6 +54,8 @@ static void prefer_holder(struct roster *roster) {
 }
 
 bool roster_survey(struct roster *roster) {
+    if (roster->set->files.count == 0)
+        return false;
     read_heads(roster);
     prefer_holder(roster);
     bool has_good = false;
@@ -116,6 +118,10 @@ void roster_tell(const struct roster *roster, roster_listener *listener, void *c
         [STRAY] = {"files of node -1, from a process that set no node, left out; name one to read it"},
     };
     const struct file_set *set = roster->set;
+    if (set->parted_file) {
+        findings[MISSING].words = "ranks missing, as the file has no profile of theirs that can be read";
+        findings[BAD].words = "profiles left out because they could not be read";
+    }
     const struct listed_file *previous = NULL;
     for (size_t i = 0; i < set->files.count; i++) {
         const struct listed_file *file = &set->files.items[i];
@@ -127,11 +133,11 @@ void roster_tell(const struct roster *roster, roster_listener *listener, void *c
         add_finding(&findings[BAD], rank, file->state == FILE_BAD);
         add_finding(&findings[EARLY], rank,
                     file->state == FILE_GOOD && ended_before(&file->process, &roster->newest, clock_skew_ns));
-        if (file->state == FILE_STALE || is_stray(set, file) || set->is_single)
+        if (file->state == FILE_STALE || is_stray(set, file) || (set->is_single && !set->parted_file))
             continue;
         add_missing(&findings[MISSING], roster->ranks, previous ? rank_of(previous) + 1 : 0, rank);
         const bool follows = previous && previous->node == file->node && previous->context == file->context;
-        if (file->state != FILE_UNWANTED)
+        if (file->state != FILE_UNWANTED && !set->is_native)
             add_finding(&findings[THREADS], rank, file->thread - (follows ? previous->thread + 1 : 0));
         previous = file;
     }

@@ -17,6 +17,14 @@ struct tau_layout {
     uint32_t depth; /* the names in a call path, at least 2 */
 };
 
+static inline struct tau_layout tau_layout_of(const struct process *process) {
+    const uint32_t depth = process->tau_path_depth;
+    return (struct tau_layout){depth == 0   ? TAU_PATHS_PHASE
+                               : depth == 1 ? TAU_PATHS_NONE
+                                            : TAU_PATHS_CALL,
+                               MAX(depth, 2)};
+}
+
 struct tau_row {
     uint32_t node; /* the first of those that it adds up */
     bool is_path;

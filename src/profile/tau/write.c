@@ -25,7 +25,9 @@ static void put_row(struct tau_rows *rows, const struct tau_row *row, void *cont
     put_string(output, "\" \n");
 }
 
-int tau_write_profile(struct output *output, struct tau_rows *rows, uint32_t thread) {
+int tau_write_file(struct output *output, const void *file) {
+    struct tau_rows *rows = ((const struct tau_file *)file)->rows;
+    const uint32_t thread = ((const struct tau_file *)file)->thread;
     uint64_t count = 0;
     if (!tau_rows_each(rows, thread, count_row, &count) || !tau_rows_collect_events(rows, thread))
         return ENOMEM;

@@ -3,8 +3,13 @@
 
 #include "profile/tau/rows.h"
 
-/* profile.N.C.T */
-int tau_write_profile(struct output *output, struct tau_rows *rows, uint32_t thread);
+struct tau_file {
+    struct tau_rows *rows;
+    uint32_t thread;
+};
+
+/* profile.N.C.T. This is a file_writer for a struct tau_file. */
+int tau_write_file(struct output *output, const void *file);
 
 /* The ids that the earlier parts of one snapshot file gave to row names. Zeroed for a new file. */
 struct tau_snapshot_ids {

@@ -1,8 +1,10 @@
 #include "report/pprof/pprof.h"
 
 #include "base/message.h"
+#include "profile/run/native_ranks.h"
 #include "profile/run/progress.h"
 #include "profile/run/roster.h"
+#include "report/pprof/made_files.h"
 #include "report/pprof/table.h"
 
 #include <stdio.h>
@@ -13,36 +15,65 @@
 struct pprof {
     const struct pprof_options *options;
     struct file_set set;
-    index_vec order; /* the files to show */
+    char stem[PATH_MAX];    /* of TAU's files, also if they are made from native ones */
+    bool is_single;         /* one of TAU's files was named */
+    index_vec order;        /* the files to show; of native ones, the first of each rank */
+    struct made_files made; /* for the native rank that is being shown */
     struct pprof_layout layout;
     struct pprof_data data;
 };
 
-static void explain_absence(struct pprof *pprof) {
-    const char *stem = pprof->options->stem, *slash = strrchr(stem, '/');
+/* Gives the name in the path, and its folder. */
+static const char *split_path(const char *path, char folder[PATH_MAX]) {
+    const char *slash = strrchr(path, '/');
+    snprintf(folder, PATH_MAX, "%.*s", slash ? (int)(slash - path) : 1, slash ? path : ".");
+    return slash ? slash + 1 : path;
+}
+
+static void explain_absence(const char *stem) {
     char folder[PATH_MAX], other[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - stem) : 1, slash ? stem : ".");
+    split_path(stem, folder);
     if (find_any_tau_stem(folder, other))
         message("there are no files %s.N.C.T; to read %s.N.C.T, use -f %s", stem, other, other);
-    else if (file_set_find_native(&pprof->set, folder))
-        message("there are no files %s.N.C.T, only native ones; use 'phase report', or run without "
-                "PHASE_TAU_FILES=0",
-                stem);
     else
         message("there are no files %s.N.C.T; is that the program's PROFILEDIR?", stem);
+}
+
+/* Native files stand in for profile.N.C.T where there are none, and where those are older than a gathered
+ * run, which writes none. */
+static bool find_by_stem(struct pprof *pprof, const char *stem) {
+    struct file_set *set = &pprof->set;
+    char folder[PATH_MAX];
+    const bool has_native =
+        strcmp(split_path(stem, folder), "profile") == 0 && file_set_find_native(set, folder);
+    const bool is_gathered = has_native && (file_set_first_process(set).flags & PROCESS_GATHERED) &&
+                             !file_set_has_later_tau_run(set, folder);
+    const bool has_tau = !is_gathered && file_set_find_tau(set, stem);
+    snprintf(pprof->stem, sizeof pprof->stem, "%s", has_tau ? set->stem : stem);
+    return is_gathered || has_tau || (has_native && file_set_find_native(set, folder));
 }
 
 static bool find_files(struct pprof *pprof) {
     const char *stem = pprof->options->stem;
     char inside[PATH_MAX];
     snprintf(inside, sizeof inside, "%s/profile", stem);
-    if (file_set_find_tau(&pprof->set, stem) || file_set_find_single(&pprof->set, stem) ||
-        file_set_find_tau(&pprof->set, inside)) {
-        pprof->set.is_native = false;
-        return true;
+    if (!find_by_stem(pprof, stem) && !file_set_find_single(&pprof->set, stem) &&
+        !find_by_stem(pprof, inside)) {
+        explain_absence(stem);
+        return false;
     }
-    explain_absence(pprof);
-    return false;
+    pprof->is_single = pprof->set.is_single && !pprof->set.is_native;
+    if (pprof->set.is_native)
+        native_ranks_list(&pprof->set);
+    return pprof->set.files.count > 0;
+}
+
+/* Adds the files of the node whose first one this is. Gives where they end. */
+static size_t add_node(struct pprof *pprof, size_t first) {
+    const size_t end = file_set_end_of_node(&pprof->set, first);
+    for (size_t i = first; i < (pprof->set.is_native ? first + 1 : end); i++)
+        VEC_PUSH(pprof->order, (uint32_t)i);
+    return end;
 }
 
 static int by_node(const void *node, const void *file) {
@@ -51,16 +82,15 @@ static int by_node(const void *node, const void *file) {
 }
 
 static void choose_node(struct pprof *pprof, int32_t node) {
-    const struct listed_file *files = pprof->set.files.items, *end = files + pprof->set.files.count;
+    const struct listed_file *files = pprof->set.files.items;
     const struct listed_file *file = bsearch(&node, files, pprof->set.files.count, sizeof *files, by_node);
     if (!file) {
-        message("node %d has no files %s.%d.C.T", node, pprof->set.stem, node);
+        message("node %d has no files %s.%d.C.T", node, pprof->stem, node);
         return;
     }
     while (file > files && file[-1].node == node)
         file--;
-    for (; file < end && file->node == node; file++)
-        VEC_PUSH(pprof->order, (uint32_t)(file - files));
+    add_node(pprof, (size_t)(file - files));
 }
 
 static void tell(const char *words, uint64_t count, void *context) {
@@ -69,7 +99,7 @@ static void tell(const char *words, uint64_t count, void *context) {
 
 /* Nodes that are named are shown even if they are stale. */
 static void choose_files(struct pprof *pprof) {
-    if (pprof->options->node_count > 0 && !pprof->set.is_single) {
+    if (pprof->options->node_count > 0 && !pprof->is_single) {
         for (size_t i = 0; i < pprof->options->node_count; i++)
             choose_node(pprof, pprof->options->nodes[i]);
         return;
@@ -79,8 +109,8 @@ static void choose_files(struct pprof *pprof) {
     progress_erase();
     if (has_files)
         roster_tell(&roster, tell, NULL);
-    for (uint32_t i = 0; i < pprof->set.files.count; i++)
-        VEC_PUSH(pprof->order, i);
+    for (size_t first = 0; first < pprof->set.files.count;)
+        first = add_node(pprof, first);
 }
 
 static bool fits_layout(struct pprof_layout *layout, const struct tau_parser *parser) {
@@ -95,27 +125,45 @@ static bool fits_layout(struct pprof_layout *layout, const struct tau_parser *pa
     return read_failed(parser->lines.error, "its metric differs from the first file's, %s", layout->format);
 }
 
-/* NULL if the file is not good. */
-static const struct listed_file *read_file(struct pprof *pprof, size_t turn) {
-    struct listed_file *file = &pprof->set.files.items[pprof->order.items[turn]];
-    struct text text;
+/* Where the reading is. Start with a zeroed one. */
+struct cursor {
+    size_t turn;             /* the next in the order */
+    struct listed_file file; /* the numbers of the file that was read last */
+};
+
+static bool take_rows(struct pprof *pprof, struct text text, struct listed_file *file) {
     struct tau_parser parser;
     struct read_error error;
-    progress_set("reading", turn, pprof->order.count);
-    if (file->state != FILE_GOOD || !file_set_read(&pprof->set, file, &text))
-        return NULL;
-    if (tau_parse_head(&parser, text, &error) && fits_layout(&pprof->layout, &parser) &&
-        pprof_read(&pprof->data, &parser))
-        return file;
-    file_set_reject(&pprof->set, file, &error);
-    return NULL;
+    return (tau_parse_head(&parser, text, &error) && fits_layout(&pprof->layout, &parser) &&
+            pprof_read(&pprof->data, &parser)) ||
+           file_set_reject(&pprof->set, file, &error);
+}
+
+/* Puts the rows of the next good file into pprof->data. False after the last. */
+static bool read_next_file(struct pprof *pprof, struct cursor *at) {
+    struct file_set *set = &pprof->set;
+    for (struct text text;;) {
+        while (made_files_next(&pprof->made, &at->file, &text))
+            if (take_rows(pprof, text, &at->file))
+                return true;
+        if (at->turn == pprof->order.count)
+            return false;
+        progress_set("reading", at->turn, pprof->order.count);
+        const size_t index = pprof->order.items[at->turn++];
+        struct listed_file *file = &set->files.items[index];
+        at->file = *file;
+        if (set->is_native)
+            made_files_begin(&pprof->made, set, index);
+        else if (file->state == FILE_GOOD && file_set_read(set, file, &text) && take_rows(pprof, text, file))
+            return true;
+    }
 }
 
 /* Gives whether any file is good. */
 static bool collect_names(struct pprof *pprof) {
     bool has_files = false;
-    for (size_t turn = 0; turn < pprof->order.count; turn++)
-        has_files |= read_file(pprof, turn) != NULL;
+    for (struct cursor at = {0}; read_next_file(pprof, &at);)
+        has_files = true;
     pprof_order_names(&pprof->data.timer_names);
     pprof_order_names(&pprof->data.event_names);
     return has_files;
@@ -137,14 +185,14 @@ static void print_file(struct pprof *pprof, const struct listed_file *file) {
     char tag[40], timers[100], events[PATH_MAX + 20];
     snprintf(tag, sizeof tag, "%d,%u,%u", file->node, file->context, file->thread);
     snprintf(timers, sizeof timers, "NODE %d;CONTEXT %u;THREAD %u:", file->node, file->context, file->thread);
-    if (pprof->set.is_single)
+    if (pprof->is_single)
         snprintf(events, sizeof events, "USER EVENTS: %s", pprof->set.stem);
     else
         snprintf(events, sizeof events, "USER EVENTS Profile :NODE %d, CONTEXT %u, THREAD %u", file->node,
                  file->context, file->thread);
     add_absent_timers(&pprof->data);
     pprof_print_timers(&pprof->data, &pprof->layout,
-                       (struct pprof_place){pprof->set.is_single ? pprof->set.stem : timers, tag}, false);
+                       (struct pprof_place){pprof->is_single ? pprof->set.stem : timers, tag}, false);
     if (pprof->data.has_event_part)
         pprof_print_events(&pprof->data, (struct pprof_place){events, tag});
 }
@@ -182,7 +230,7 @@ static void print_first_line(const struct pprof *pprof) {
     if (pprof->options->is_dump)
         return;
     fputs("Reading Profile files in ", stdout);
-    pprof_print_text(text_of(pprof->set.stem));
+    pprof_print_text(text_of(pprof->stem));
     puts(".*");
 }
 
@@ -215,22 +263,19 @@ static void tell_estimates(const struct pprof_catalog *timers) {
 
 static bool print_tables(struct pprof *pprof) {
     const struct pprof_options *options = pprof->options;
-    if (options->is_dump ||
-        (options->most_rows != SIZE_MAX && !options->only_summaries && pprof->order.count > 1))
+    const bool may_have_several = pprof->order.count > 1 || pprof->set.is_native;
+    if (options->is_dump || (options->most_rows != SIZE_MAX && !options->only_summaries && may_have_several))
         collect_names(pprof);
-    const bool has_summaries = pprof->order.count > 1 || options->is_dump || options->only_summaries;
+    const bool has_summaries = may_have_several || options->is_dump || options->only_summaries;
     uint32_t files = 0;
-    for (size_t turn = 0; turn < pprof->order.count && !ferror(stdout); turn++) {
-        const struct listed_file *file = read_file(pprof, turn);
-        if (!file)
-            continue;
+    for (struct cursor at = {0}; !ferror(stdout) && read_next_file(pprof, &at);) {
         file_set_drop_text(&pprof->set);
         if (has_summaries)
             pprof_add_to_sums(&pprof->data);
         if (files++ == 0 && !options->only_summaries)
             begin_tables(pprof);
         if (!options->only_summaries)
-            print_file(pprof, file);
+            print_file(pprof, &at.file);
     }
     if (files > 0 && options->only_summaries)
         begin_tables(pprof);
@@ -250,6 +295,7 @@ enum load_result pprof_print(const struct pprof_options *options) {
         progress_end();
     }
     pprof_free(&pprof.data);
+    made_files_free(&pprof.made);
     VEC_FREE(pprof.order);
     file_set_free(&pprof.set);
     return !has_files ? LOAD_FAILED : pprof.set.bad_files > 0 ? LOAD_PARTIAL : LOAD_WHOLE;

@@ -6,6 +6,7 @@
 #include "profile/tau/text.h"
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
+#include "runtime/core/snapshot.h"
 #include "runtime/process/claim.h"
 #include "runtime/process/journal.h"
 #include "runtime/process/tenancy.h"
@@ -15,7 +16,7 @@
 #include <unistd.h>
 
 static struct file_path path; /* of the file being written; static to spare a signal handler's stack */
-static struct tau_layout layout;
+static uint32_t tau_path_depth;
 static bool writes_profile;
 static bool writes_tau_files;
 static bool is_verbose;
@@ -47,11 +48,6 @@ static int write_native(struct output *output, const void *profile) {
     return 0;
 }
 
-static int write_tau_profile(struct output *output, const void *context) {
-    const struct request *file = context;
-    return tau_write_profile(output, file->rows, file->thread);
-}
-
 static int write_tau_snapshot(struct output *output, const void *context) {
     const struct request *file = context;
     return tau_write_snapshot(output, file->rows, file->thread, file->text, file->ids);
@@ -61,15 +57,15 @@ static int save_metric(const struct request *request, uint32_t metric) {
     const struct profile *profile = request->profile;
     const char *folder = paths_metric_folder(profile, metric);
     struct tau_rows rows;
-    int error =
-        tau_rows_prepare(&rows, profile, layout, metric) ? make_folder(&request->subfolder, folder) : ENOMEM;
+    int error = tau_rows_prepare(&rows, profile, tau_layout_of(&profile->process), metric)
+                    ? make_folder(&request->subfolder, folder)
+                    : ENOMEM;
     uint32_t thread = request->thread == NONE ? 0 : request->thread;
     const size_t end = request->thread == NONE ? profile->threads.count : thread + 1;
     for (; error == 0 && thread < end; thread++) {
         error = set_tau_path(request, folder, request->text, thread);
         if (error == 0)
-            error = file_replace(path.text, write_tau_profile,
-                                 &(struct request){.thread = thread, .rows = &rows});
+            error = file_replace(path.text, tau_write_file, &(struct tau_file){&rows, thread});
     }
     tau_rows_free(&rows);
     /* pprof would add in the threads that this rank had in an earlier, larger run. */
@@ -112,9 +108,10 @@ static int save_profile(const struct request *request) {
 
 static int save_tau_snapshot(const struct request *request) {
     struct tau_rows rows;
-    int error = tau_rows_prepare(&rows, request->profile, layout, WALL_TIME)
-                    ? set_tau_path(request, NULL, text_of("snapshot"), request->thread)
-                    : ENOMEM;
+    int error =
+        tau_rows_prepare(&rows, request->profile, tau_layout_of(&request->profile->process), WALL_TIME)
+            ? set_tau_path(request, NULL, text_of("snapshot"), request->thread)
+            : ENOMEM;
     const struct request file = {NULL, request->text, request->thread, request->ids, &rows};
     if (error == 0)
         error = (request->ids->has_head ? file_append : file_replace)(path.text, write_tau_snapshot, &file);
@@ -184,10 +181,15 @@ static void choose_formats(void) {
     if (setting_flag("TAU_TRACE", false))
         message("TAU_TRACE is not supported; writing a profile");
     const uint64_t depth = setting_number("TAU_CALLPATH_DEPTH", 2, 0, INT32_MAX);
-    layout.depth = (uint32_t)MAX(depth, 2);
-    layout.paths = !setting_flag("TAU_CALLPATH", true)  ? TAU_PATHS_NONE
-                   : setting_text("TAU_CALLPATH_DEPTH") ? TAU_PATHS_CALL
-                                                        : TAU_PATHS_PHASE;
+    if (!setting_flag("TAU_CALLPATH", true))
+        tau_path_depth = 1;
+    else if (setting_text("TAU_CALLPATH_DEPTH"))
+        tau_path_depth = (uint32_t)MAX(depth, 2);
 }
 
-const struct feature store_feature = {.start = choose_formats};
+static bool note_layout(struct snapshot *snapshot) {
+    snapshot->profile->process.tau_path_depth = tau_path_depth;
+    return true;
+}
+
+const struct feature store_feature = {.start = choose_formats, .snapshot = note_layout};

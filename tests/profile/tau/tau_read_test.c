@@ -79,7 +79,8 @@ static const struct profile *through_a_file(const struct profile *profile, struc
     struct output output = output_to_string(file, sizeof file);
     struct tau_rows rows;
     CHECK(tau_rows_prepare(&rows, profile, layout, WALL_TIME));
-    CHECK_EQUAL(tau_write_profile(&output, &rows, 0), 0);
+    const struct tau_file file = {&rows, 0};
+    CHECK_EQUAL(tau_write_file(&output, &file), 0);
     tau_rows_free(&rows);
     return read_text(output_string(&output));
 }
