@@ -8,8 +8,8 @@
 #define NATIVE_MAGIC "libphase-profile"
 enum { NATIVE_VERSION = 1 };
 
-/* Safe in a signal handler. */
-void native_write(struct output *output, const struct profile *profile);
+/* A file_writer for a struct profile. Safe in a signal handler. */
+int native_write(struct output *output, const void *context);
 
 /* Fills an empty profile from the file's bytes. After a failure the profile is good for clearing only. */
 bool native_read(struct text file, struct profile *profile, struct read_error *error);

@@ -58,7 +58,8 @@ static const void *store_node(struct stored_node *stored, const struct profile *
     return stored;
 }
 
-void native_write(struct output *output, const struct profile *profile) {
+int native_write(struct output *output, const void *context) {
+    const struct profile *profile = context;
     char sums[LINE_SIZE];
     struct output end = output_to_string(sums, sizeof sums);
     put_format(output, NATIVE_MAGIC " %d\n", NATIVE_VERSION);
@@ -87,4 +88,5 @@ void native_write(struct output *output, const struct profile *profile) {
             put_format(&end, " %s=%08x", type->keyword, checksum);
     }
     put_format(output, "end%s\n", output_string(&end));
+    return 0;
 }

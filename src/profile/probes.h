@@ -23,6 +23,18 @@ struct probe_message {
     uint64_t bytes_sent;
 };
 
+/* Messages between the ranks of MPI_COMM_WORLD, apart from the program's. False is an error from MPI. */
+struct rank_channel {
+    uint32_t rank;
+    uint32_t size;
+    /* Returns once every rank has called it. The others need an open channel. */
+    bool (*open)(void);
+    /* Returns once `rank` has begun to receive. */
+    bool (*send)(uint32_t rank, const void *bytes, size_t length);
+    bool (*receive)(uint32_t rank, void *bytes, size_t capacity);
+    void (*close)(void);
+};
+
 /* A frame is opaque, and NULL if it is not measured. Only one that is not NULL may be passed on, on the same
  * thread. Times are in the runtime's ticks. */
 struct probes {
@@ -52,6 +64,11 @@ struct probes {
     /* After that team has ended. `frame` is the closed one of the calling thread's own part, and `most_work`
      * the longest time that one of the threads was not idle. */
     void (*join)(void *frame, int64_t forked, uint32_t threads, int64_t most_work);
+
+    /* For PHASE_ONE_FILE: after mpi_began, with NULL if this MPI gives no channel; and at the start of
+     * MPI_Finalize. The second opens the channel only if it is certain that every rank does. */
+    void (*enrol)(const struct rank_channel *channel);
+    void (*gather)(const struct rank_channel *channel);
 };
 
 /* The table may change until the program's own constructors have run, so keep the pointer and no copy. A

@@ -67,6 +67,8 @@ word intercept(struct spelling *spelling, word *words, const void *site) {
         *error_code = (word)&own_error_code;
 
     void *frame = runtime->open(&function->probe, site);
+    if (UNLIKELY(function->effect == EFFECT_ENDS))
+        setup_inside_finalize();
     if (UNLIKELY(function->effect == EFFECT_ABORTS))
         runtime->mpi_aborts();
     const word result = pass_on(next, words);

@@ -12,8 +12,6 @@ any_function library_function(const char *name) {
     return (any_function)(uintptr_t)find(name);
 }
 
-#define LOOK_UP(pointer, name) ((pointer) = (__typeof__(pointer))library_function(name))
-
 /* An MPI that is not built for the standard's ABI gives -1. */
 static bool is_standard_abi(struct mpi_library *library) {
     int (*get_version)(int32_t *, int32_t *);

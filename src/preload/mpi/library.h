@@ -35,3 +35,5 @@ extern INTERNAL const struct mpi_library *mpi_library;
 void library_identify(const void *site);
 /* One of its functions, like "PMPI_Send", or NULL. For after library_identify. */
 any_function library_function(const char *name);
+/* Stores that in a pointer of the function's own type. */
+#define LOOK_UP(pointer, name) ((pointer) = (__typeof__(pointer))library_function(name))

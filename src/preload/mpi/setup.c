@@ -1,8 +1,10 @@
 #include "preload/mpi/setup.h"
 
-#include "preload/mpi/library.h"
+#include "preload/mpi/channel.h"
 
 #include <errno.h>
+
+static const struct rank_channel *channel;
 
 void setup_after_init(const void *site) {
     const int saved_errno = errno;
@@ -14,6 +16,8 @@ void setup_after_init(const void *site) {
         library->comm_size(library->world, &size);
     }
     probes()->mpi_began((uint32_t)rank, (uint32_t)size);
+    channel = library ? channel_over(library) : NULL;
+    probes()->enrol(channel);
     if (!library)
         probes()->note(
             "ranks ran on an MPI that libphase does not know: calls were timed, but bytes were not "
@@ -24,4 +28,9 @@ void setup_after_init(const void *site) {
 void setup_before_finalize(void) {
     probes()->mpi_ends();
     STORE(mpi_library, NULL);
+}
+
+void setup_inside_finalize(void) {
+    if (channel)
+        probes()->gather(channel);
 }

@@ -8,6 +8,8 @@
  *   TAU's files have them.
  * - `metrics` comes after the other observer of frames, `memory_growth`. So it is closest to a region, and
  *   does not count the other's work as that region's.
+ * - `one_file` starts after `store`, and closes a gathered profile's open regions before `violations` sees
+ * them.
  * - `modules` lists the modules after every feature that locates an address during a snapshot.
  * - `numbering` has the last snapshot hook, as it moves the nodes.
  * - `lifecycle` is last, so that its fork handlers never meet a feature that has not started.
@@ -29,7 +31,7 @@
     X(memory_budget) X(memory_gauges) X(memory_growth) X(memory_kernel) X(memory_periodic) \
     X(memory_points) X(memory_timeline) X(memory_usage) \
     X(line_counts) X(routine_names) X(untimed_files) \
-    X(parallel_regions) X(parallel_figures) X(probes) \
+    X(parallel_regions) X(parallel_figures) X(probes) X(one_file) \
     X(sampler) X(select) X(pacing) X(costs) X(metrics) X(violations) \
     X(modules) X(numbering) X(lifecycle)
 /* clang-format on */

@@ -6,10 +6,11 @@
 #include "profile/native.h"
 #include "runtime/process/proc.h"
 
+#include <errno.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum { HEAD_SIZE = 1024, MOST_ANCESTORS = 16, CLOCK_SKEW_NS = 2 * NS_PER_SECOND };
+enum { HEAD_SIZE = 1024, FIRST_READ_SIZE = 1 << 20, MOST_ANCESTORS = 16, CLOCK_SKEW_NS = 2 * NS_PER_SECOND };
 
 static struct file_path path;
 
@@ -29,11 +30,26 @@ bool neighbour_read_head(const struct subfolder *subfolder, uint32_t rank, struc
            process->rank == rank;
 }
 
+/* The profiles of all other ranks may follow it, so only as much is read as it takes. Empty after an error.
+ */
+static struct text read_first_profile(struct whole_file *file) {
+    for (size_t limit = FIRST_READ_SIZE;; limit *= 8) {
+        const int error = whole_file_read(file, path.text, limit);
+        const struct text text = whole_file_text(file);
+        const char *marker = text_find(text, "\nend ");
+        const char *end = marker ? text_find(text_from(text, marker + 1), "\n") : NULL;
+        if (end)
+            return text_between(text.start, end + 1);
+        if (error != EFBIG)
+            return error == 0 ? text : text_of("");
+    }
+}
+
 bool neighbour_read(const struct subfolder *subfolder, uint32_t rank, struct profile *profile) {
     struct whole_file file = {0};
     struct read_error error;
-    const bool is_read = find_profile(subfolder, rank) && whole_file_read(&file, path.text, SIZE_MAX) == 0 &&
-                         native_read(whole_file_text(&file), profile, &error);
+    const bool is_read =
+        find_profile(subfolder, rank) && native_read(read_first_profile(&file), profile, &error);
     whole_file_free(&file);
     return is_read;
 }

@@ -5,7 +5,7 @@
 
 /* False if there is no readable profile of that rank there. */
 bool neighbour_read_head(const struct subfolder *subfolder, uint32_t rank, struct process *process);
-/* The same for all of it. Free the profile either way. */
+/* The same for all of it, or for the first profile of a gathered run. Free the profile either way. */
 bool neighbour_read(const struct subfolder *subfolder, uint32_t rank, struct profile *profile);
 
 static inline bool neighbour_is(const struct process *a, const struct process *b) {

@@ -44,6 +44,10 @@ void path_of_lock(struct file_path *path, uint32_t rank) {
     set_path(path, &home, NULL, "/.phase.%u.lock", rank);
 }
 
+void path_of_run_file(struct file_path *path, uint64_t run_id, uint32_t ranks, const char *suffix) {
+    set_path(path, &home, NULL, "/.phase-%lx-%u.%s", run_id, ranks, suffix);
+}
+
 void path_of_tau_file(struct file_path *path, const struct subfolder *subfolder, const char *metric,
                       struct text prefix, const struct process *process, uint32_t thread) {
     set_path(path, subfolder, metric, "/%.*s.%u.%u.%u", (int)prefix.length, prefix.start, process->rank,

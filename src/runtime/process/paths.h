@@ -22,6 +22,8 @@ struct subfolder paths_home(void);
 void path_of_folder(struct file_path *path, const struct subfolder *subfolder, const char *metric);
 void path_of_profile(struct file_path *path, const struct subfolder *subfolder, uint32_t rank);
 void path_of_lock(struct file_path *path, uint32_t rank);
+/* A hidden file that the ranks of one run share. */
+void path_of_run_file(struct file_path *path, uint64_t run_id, uint32_t ranks, const char *suffix);
 void path_of_tau_file(struct file_path *path, const struct subfolder *subfolder, const char *metric,
                       struct text prefix, const struct process *process, uint32_t thread);
 /* The folder of TAU's files of one metric of the profile, or of WALL_TIME. NULL if there is only that. */

@@ -11,6 +11,7 @@
 
 static struct process identity;
 static bool program_has_set_rank;
+static bool is_rank_final;
 
 __attribute__((constructor(101))) static void note_loading(void) {
     if (identity.loaded_ns == 0)
@@ -49,7 +50,16 @@ static int set_number(uint32_t *field, int64_t number, const char *what) {
     return thread_leave();
 }
 
+void rank_keep_for_good(void) {
+    STORE(is_rank_final, true);
+}
+
 int rank_set(int64_t rank) {
+    if (LOAD(is_rank_final) && rank != LOAD(identity.rank)) {
+        message("the profile of rank %u is in the run's one file already; it cannot become %ld",
+                LOAD(identity.rank), rank);
+        return 0;
+    }
     STORE(program_has_set_rank, true);
     return set_number(&identity.rank, rank, "rank");
 }
@@ -73,6 +83,7 @@ static bool describe(struct snapshot *snapshot) {
 }
 
 static void leave_run(void) {
+    is_rank_final = false;
     identity.loaded_ns = 0;
     note_start();
     identity.ranks = identity.flags = 0;

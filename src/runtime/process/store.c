@@ -7,12 +7,16 @@
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
 #include "runtime/core/snapshot.h"
+#include "runtime/process/aftermath.h"
 #include "runtime/process/claim.h"
 #include "runtime/process/journal.h"
+#include "runtime/process/neighbours.h"
 #include "runtime/process/tenancy.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static struct file_path path; /* of the file being written; static to spare a signal handler's stack */
@@ -22,6 +26,8 @@ static bool writes_tau_files;
 static bool is_verbose;
 static int last_error;
 static struct subfolder profile_subfolder; /* of the latest profile */
+static bool is_gathered;
+static off_t gathered_size; /* of the one file, on rank 0 */
 
 struct request {
     const struct profile *profile;
@@ -41,11 +47,6 @@ static int set_tau_path(const struct request *request, const char *metric, struc
                         uint32_t thread) {
     path_of_tau_file(&path, &request->subfolder, metric, prefix, &request->profile->process, thread);
     return path.error;
-}
-
-static int write_native(struct output *output, const void *profile) {
-    native_write(output, profile);
-    return 0;
 }
 
 static int write_tau_snapshot(struct output *output, const void *context) {
@@ -82,9 +83,23 @@ static int save_tau_files(const struct request *request) {
     return error;
 }
 
+static bool holds_gathered_run(const struct request *request) {
+    const struct process *ours = &request->profile->process;
+    struct process there;
+    return gathered_size > 0 && neighbour_read_head(&request->subfolder, ours->rank, &there) &&
+           neighbour_is(&there, ours) && (there.flags & PROCESS_GATHERED);
+}
+
+/* It takes the place of one that was added before, so that flushing does not let the file grow. */
+static int add_to_gathered_run(const struct profile *profile) {
+    return truncate(path.text, gathered_size) != 0 ? errno : file_append(path.text, native_write, profile);
+}
+
 static int save_native(const struct request *request) {
     path_of_profile(&path, &request->subfolder, request->profile->process.rank);
-    const int error = path.error ? path.error : file_replace(path.text, write_native, request->profile);
+    const int error = path.error                    ? path.error
+                      : holds_gathered_run(request) ? add_to_gathered_run(request->profile)
+                                                    : file_replace(path.text, native_write, request->profile);
     if (error == 0 && is_verbose)
         message("wrote %s", path.text);
     return error;
@@ -100,9 +115,11 @@ static int save_profile(const struct request *request) {
                     : make_folder(&placed.subfolder, NULL);
     if (error == 0)
         error = save_native(&placed);
-    if (error == 0 && writes_tau_files)
+    if (error == 0 && writes_tau_files && !is_gathered)
         error = save_tau_files(&placed);
     tenancy_end(&tenancy, request->profile, error == 0);
+    if (gathered_size > 0)
+        tenancy_keep_written();
     return error;
 }
 
@@ -149,15 +166,71 @@ static void store(int (*save)(const struct request *), struct request *request) 
     last_error = error;
 }
 
+static void note_in_journal(bool has_written) {
+    path_of_folder(&path, &(struct subfolder){""}, NULL);
+    journal_note_written(has_written ? path.text : "", profile_subfolder.name);
+}
+
 void store_profile(const struct profile *profile) {
     int claim;
     const bool writes = writes_profile && claim_take(&claim, profile);
     if (writes) {
-        store(save_profile, &(struct request){profile, text_of("profile"), NONE, NULL});
+        if (!is_gathered || aftermath_matters(profile))
+            store(save_profile, &(struct request){profile, text_of("profile"), NONE, NULL});
+        else if (profile->process.ending == ENDING_EXIT)
+            aftermath_tell(profile);
         claim_release(claim);
     }
-    path_of_folder(&path, &(struct subfolder){""}, NULL);
-    journal_note_written(writes ? path.text : "", profile_subfolder.name);
+    note_in_journal(writes);
+}
+
+bool store_writes_profile(void) {
+    return writes_profile;
+}
+
+static int put_draft_in_place(const struct tenancy *tenancy, const char *draft) {
+    struct stat status;
+    const int error = make_folder(&tenancy->subfolder, NULL);
+    path_of_profile(&path, &tenancy->subfolder, 0);
+    if (error != 0 || path.error != 0)
+        return error != 0 ? error : path.error;
+    if (stat(draft, &status) != 0 || rename(draft, path.text) != 0)
+        return errno;
+    if (is_verbose)
+        message("wrote %s", path.text);
+    gathered_size = status.st_size;
+    profile_subfolder = tenancy->subfolder;
+    return 0;
+}
+
+/* With no draft, the rank's place stays empty. The claim keeps a sampled shell or launcher from taking it. */
+static int take_place_in_gathered_run(const struct profile *profile, const char *draft) {
+    int claim, error = 0;
+    const bool has_claim = claim_take(&claim, profile);
+    if (draft || tenancy_may_have_files(&profile->process)) {
+        struct tenancy tenancy;
+        tenancy_begin(&tenancy, profile);
+        tenancy_clear(&tenancy, &profile->process);
+        error = draft ? put_draft_in_place(&tenancy, draft) : 0;
+        tenancy_end(&tenancy, profile, error == 0);
+    }
+    if (has_claim)
+        claim_release(claim);
+    is_gathered = error == 0;
+    if (is_gathered)
+        tenancy_keep_written();
+    return error;
+}
+
+int store_gathered_run(const struct profile *profile, const char *draft) {
+    const int error = take_place_in_gathered_run(profile, draft);
+    if (error == 0)
+        note_in_journal(true);
+    return error;
+}
+
+void store_leave_to_rank_zero(const struct profile *profile) {
+    take_place_in_gathered_run(profile, NULL);
 }
 
 void store_dump(const struct profile *profile, struct text prefix, uint32_t thread) {
@@ -176,7 +249,7 @@ static void choose_formats(void) {
     const struct text format = text_of(setting_text("TAU_PROFILE_FORMAT"));
     if (text_is_any_case(format, "none"))
         writes_profile = false;
-    else if (text_is_any_case(format, "merged") || text_is_any_case(format, "snapshot"))
+    else if (text_is_any_case(format, "snapshot"))
         message("TAU_PROFILE_FORMAT=%s is not supported; writing profile.N.C.T", format.start);
     if (setting_flag("TAU_TRACE", false))
         message("TAU_TRACE is not supported; writing a profile");
@@ -192,4 +265,10 @@ static bool note_layout(struct snapshot *snapshot) {
     return true;
 }
 
-const struct feature store_feature = {.start = choose_formats, .snapshot = note_layout};
+static void leave_gathered_run(void) {
+    is_gathered = false;
+    gathered_size = 0;
+}
+
+const struct feature store_feature = {
+    .start = choose_formats, .after_fork = leave_gathered_run, .snapshot = note_layout};

@@ -3,8 +3,16 @@
 
 #include "profile/tau/write.h"
 
-/* The native file and TAU's, as the settings ask. */
+/* The native file and TAU's, as the settings ask. Once the run is gathered, only the native one, and only if
+ * aftermath_matters. */
 void store_profile(const struct profile *profile);
+bool store_writes_profile(void);
+
+/* For rank 0: makes the finished file of a gathered run, `draft`, its profile. Gives 0 or an errno. */
+int store_gathered_run(const struct profile *profile, const char *draft);
+/* For the other ranks, once that is done: removes the files that their own profiles would have replaced. */
+void store_leave_to_rank_zero(const struct profile *profile);
+
 /* PREFIX.N.C.T for one thread, or for all if `thread` is NONE. */
 void store_dump(const struct profile *profile, struct text prefix, uint32_t thread);
 /* Adds a part to snapshot.N.C.T. */

@@ -252,8 +252,21 @@ void tenancy_end(struct tenancy *tenancy, const struct profile *profile, bool wa
     last_written.rank = ours->rank;
 }
 
-static void forget_parent(void) {
+bool tenancy_may_have_files(const struct process *ours) {
+    struct process theirs;
+    return last_written.exists || neighbour_read_head(&top, ours->rank, &theirs);
+}
+
+void tenancy_clear(const struct tenancy *tenancy, const struct process *ours) {
+    struct profile replaced = {0};
+    if (neighbour_read(&tenancy->subfolder, ours->rank, &replaced))
+        transfer_files(&replaced, &tenancy->subfolder, NULL);
+    profile_free(&replaced);
+}
+
+void tenancy_keep_written(void) {
     last_written.exists = false;
 }
 
-const struct feature tenancy_feature = {.after_fork = forget_parent};
+/* What the parent of a fork wrote is not the child's to remove. */
+const struct feature tenancy_feature = {.after_fork = tenancy_keep_written};

@@ -19,3 +19,11 @@ struct tenancy {
 void tenancy_begin(struct tenancy *tenancy, const struct profile *profile);
 /* If the profile was written, this removes what the process had saved in another place. */
 void tenancy_end(struct tenancy *tenancy, const struct profile *profile, bool was_written);
+
+/* These three are for a gathered run. */
+/* False if this process has saved nothing, and PROFILEDIR has no file of its rank. That takes no lock. */
+bool tenancy_may_have_files(const struct process *ours);
+/* Between tenancy_begin and tenancy_end: removes the files that a profile written now would replace. */
+void tenancy_clear(const struct tenancy *tenancy, const struct process *ours);
+/* After tenancy_end: what is there now is not removed if a later profile goes to another place. */
+void tenancy_keep_written(void);

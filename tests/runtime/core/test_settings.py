@@ -40,6 +40,6 @@ class Settings(Case):
             self.assertEqual(sorted(path.name for path in self.folder.glob(f"{folder}/*")), expected)
 
     def test_tau_settings_that_are_not_supported_say_so(self):
-        done = self.execute(self.c(NESTED), env={"TAU_TRACE": 1, "TAU_PROFILE_FORMAT": "merged"})
-        self.assertRegex(done.stderr, "TAU_PROFILE_FORMAT=merged is not supported.*\n.*TAU_TRACE is not supported")
+        done = self.execute(self.c(NESTED), env={"TAU_TRACE": 1, "TAU_PROFILE_FORMAT": "snapshot"})
+        self.assertRegex(done.stderr, "TAU_PROFILE_FORMAT=snapshot is not supported.*\n.*TAU_TRACE is not supported")
         self.assertEqual(self.profile().calls()["a"], 1)

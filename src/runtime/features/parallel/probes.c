@@ -7,6 +7,7 @@
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
 #include "runtime/core/snapshot.h"
+#include "runtime/features/one_file/one_file.h"
 #include "runtime/features/parallel/figures.h"
 #include "runtime/features/parallel/regions.h"
 #include "runtime/process/lifecycle.h"
@@ -51,8 +52,9 @@ static void mpi_aborts(void) {
     lifecycle_save();
 }
 
-static struct probes table = {attach,    add_note, probe_open, probe_reopen, probe_close, probe_count_call,
-                              mpi_began, mpi_ends, mpi_aborts, probe_fork,   probe_join};
+static struct probes table = {attach,           add_note,       probe_open,     probe_reopen, probe_close,
+                              probe_count_call, mpi_began,      mpi_ends,       mpi_aborts,   probe_fork,
+                              probe_join,       one_file_enrol, one_file_gather};
 
 struct probes *phase_probes(void) {
     return &table;
