@@ -65,7 +65,7 @@ struct probes {
      * the longest time that one of the threads was not idle. */
     void (*join)(void *frame, int64_t forked, uint32_t threads, int64_t most_work);
 
-    /* For PHASE_ONE_FILE: after mpi_began, with NULL if this MPI gives no channel; and at the start of
+    /* For PHASE_ONE_FILE: before mpi_began, with NULL if this MPI gives no channel; and at the start of
      * MPI_Finalize. The second opens the channel only if it is certain that every rank does. */
     void (*enrol)(const struct rank_channel *channel);
     void (*gather)(const struct rank_channel *channel);

@@ -15,9 +15,9 @@ void setup_after_init(const void *site) {
         library->comm_rank(library->world, &rank);
         library->comm_size(library->world, &size);
     }
-    probes()->mpi_began((uint32_t)rank, (uint32_t)size);
     channel = library ? channel_over(library) : NULL;
     probes()->enrol(channel);
+    probes()->mpi_began((uint32_t)rank, (uint32_t)size);
     if (!library)
         probes()->note(
             "ranks ran on an MPI that libphase does not know: calls were timed, but bytes were not "

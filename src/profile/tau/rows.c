@@ -60,9 +60,28 @@ static bool sum_children(struct tau_rows *rows) {
     return true;
 }
 
+static void empty_all(struct tau_rows *rows, void (*empty)(struct vec *vec)) {
+    struct vec *const vecs[] = {
+        &rows->children.raw,       &rows->outer.raw,          &rows->next_namesake.raw,
+        &rows->first_namesake.raw, &rows->row_of_context.raw, &rows->first_event.raw,
+        &rows->next_event.raw,     &rows->path.raw,           &rows->path_rows.raw,
+        &rows->events.raw,
+    };
+    for (size_t i = 0; i < COUNT_OF(vecs); i++)
+        empty(vecs[i]);
+    map_free(&rows->path_ids);
+}
+
+static void drop_items(struct vec *vec) {
+    vec->count = 0;
+}
+
 bool tau_rows_prepare(struct tau_rows *rows, const struct profile *profile, struct tau_layout layout,
                       uint32_t metric) {
-    *rows = (struct tau_rows){.profile = profile, .layout = layout, .metric = metric};
+    rows->profile = profile;
+    rows->layout = layout;
+    rows->metric = metric;
+    empty_all(rows, drop_items);
     const size_t nodes = profile->nodes.count;
     if (!VEC_RESIZE(rows->children, nodes) || !VEC_RESIZE(rows->next_namesake, nodes) ||
         !VEC_RESIZE(rows->first_namesake, profile->names.count) ||
@@ -80,15 +99,7 @@ bool tau_rows_prepare(struct tau_rows *rows, const struct profile *profile, stru
 }
 
 void tau_rows_free(struct tau_rows *rows) {
-    struct vec *const vecs[] = {
-        &rows->children.raw,       &rows->outer.raw,          &rows->next_namesake.raw,
-        &rows->first_namesake.raw, &rows->row_of_context.raw, &rows->first_event.raw,
-        &rows->next_event.raw,     &rows->path.raw,           &rows->path_rows.raw,
-        &rows->events.raw,
-    };
-    for (size_t i = 0; i < COUNT_OF(vecs); i++)
-        vec_free(vecs[i]);
-    map_free(&rows->path_ids);
+    empty_all(rows, vec_free);
 }
 
 /* A row's inclusive time counts only its outermost activations. */

@@ -70,7 +70,8 @@ struct tau_rows {
     VEC(struct tau_event_row) events; /* the result of tau_rows_collect_events */
 };
 
-/* Call tau_rows_free afterwards, even if this fails. */
+/* `rows` is zeroed, or was prepared before and lends its memory. Call tau_rows_free at last, even if this
+ * fails. */
 bool tau_rows_prepare(struct tau_rows *rows, const struct profile *profile, struct tau_layout layout,
                       uint32_t metric);
 void tau_rows_free(struct tau_rows *rows);

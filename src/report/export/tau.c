@@ -34,7 +34,7 @@ static int write_metric(const struct export_job *job, const struct profile *prof
         put_bytes(&name, *at == '/' ? "_" : at, 1);
     output_string(&name);
     int error = name.error;
-    struct tau_rows rows;
+    struct tau_rows rows = {0};
     tau_rows_prepare(&rows, profile, tau_layout_of(&profile->process), metric);
     for (uint32_t thread = 0; error == 0 && thread < profile->threads.count; thread++)
         error = write_thread(job, folder, &rows, thread);

@@ -7,7 +7,6 @@ void made_files_begin(struct made_files *made, struct file_set *set, size_t firs
     const size_t count = file_set_end_of_node(set, first) - first;
     if (!native_rank_read(set, &set->files.items[first], count, &made->profile))
         return;
-    tau_rows_free(&made->rows);
     tau_rows_prepare(&made->rows, &made->profile, tau_layout_of(&made->profile.process), WALL_TIME);
     made->threads_left = (uint32_t)made->profile.threads.count;
 }

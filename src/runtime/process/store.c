@@ -57,7 +57,7 @@ static int write_tau_snapshot(struct output *output, const void *context) {
 static int save_metric(const struct request *request, uint32_t metric) {
     const struct profile *profile = request->profile;
     const char *folder = paths_metric_folder(profile, metric);
-    struct tau_rows rows;
+    struct tau_rows rows = {0};
     int error = tau_rows_prepare(&rows, profile, tau_layout_of(&profile->process), metric)
                     ? make_folder(&request->subfolder, folder)
                     : ENOMEM;
@@ -124,7 +124,7 @@ static int save_profile(const struct request *request) {
 }
 
 static int save_tau_snapshot(const struct request *request) {
-    struct tau_rows rows;
+    struct tau_rows rows = {0};
     int error =
         tau_rows_prepare(&rows, request->profile, tau_layout_of(&request->profile->process), WALL_TIME)
             ? set_tau_path(request, NULL, text_of("snapshot"), request->thread)

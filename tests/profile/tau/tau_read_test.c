@@ -77,10 +77,10 @@ static void grow_random_tree(struct profile *profile, uint64_t *state) {
 static const struct profile *through_a_file(const struct profile *profile, struct tau_layout layout) {
     static char file[FILE_SIZE];
     struct output output = output_to_string(file, sizeof file);
-    struct tau_rows rows;
+    struct tau_rows rows = {0};
     CHECK(tau_rows_prepare(&rows, profile, layout, WALL_TIME));
-    const struct tau_file file = {&rows, 0};
-    CHECK_EQUAL(tau_write_file(&output, &file), 0);
+    const struct tau_file thread = {&rows, 0};
+    CHECK_EQUAL(tau_write_file(&output, &thread), 0);
     tau_rows_free(&rows);
     return read_text(output_string(&output));
 }

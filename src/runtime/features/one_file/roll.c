@@ -47,14 +47,25 @@ static int open_for_signing(const struct roll *roll) {
     return open_file(&roll->path, O_RDWR | O_CREAT | O_DSYNC);
 }
 
+/* A verdict must last until the slowest rank of its run has seen it, which may be hours. So that a later run
+ * with the same id leaves it alone, its name has the period in which its maker signed: this rank's own, or
+ * one next to that. */
+static void name_verdict(struct roll *roll, int64_t periods_later) {
+    char suffix[40];
+    struct output text = output_to_string(suffix, sizeof suffix);
+    put_format(&text, "%ld.verdict", (int64_t)(roll->signature / same_run_ns) + periods_later);
+    path_of_run_file(&roll->verdict, roll->run_id, roll->size, output_string(&text));
+}
+
 int roll_sign(struct roll *roll, uint64_t run_id, uint32_t rank, uint32_t size) {
+    roll->run_id = run_id;
     roll->rank = rank;
     roll->size = size;
     roll->signature = (uint64_t)clock_ns(CLOCK_REALTIME);
     roll->signed_at_ns = clock_ns(CLOCK_MONOTONIC);
     path_of_folder(&roll->folder, &(struct subfolder){""}, NULL);
     path_of_run_file(&roll->path, run_id, size, "roll");
-    path_of_run_file(&roll->verdict, run_id, size, "verdict");
+    name_verdict(roll, 0);
     if (roll->verdict.error)
         return roll->verdict.error;
     int descriptor = open_for_signing(roll);
@@ -67,9 +78,10 @@ int roll_sign(struct roll *roll, uint64_t run_id, uint32_t rank, uint32_t size) 
     if (descriptor < 0)
         return errno;
     /* Not every launcher gives each run an id of its own. The signatures of two runs must not add up to a
-     * complete roll, so a rank that finds its slot taken spoils the roll by signing in the slot after the
-     * last. */
-    const bool is_contested = is_within(read_slot(descriptor, rank), roll, 2 * same_run_ns);
+     * complete roll, and one's verdict must not replace the other's. So a rank that finds its slot or its
+     * verdict's name taken spoils the roll, by signing in the slot after the last. */
+    const bool is_contested =
+        is_within(read_slot(descriptor, rank), roll, 2 * same_run_ns) || is_regular_file(roll->verdict.text);
     const int error = write_slot(descriptor, is_contested ? size : rank, roll->signature);
     close(descriptor);
     return error;
@@ -104,17 +116,27 @@ static bool check_roll(const struct roll *roll, struct roll_result *result) {
 }
 
 /* A verdict that a killed run has left lacks this rank's signature. */
-static bool has_verdict(const struct roll *roll) {
-    /* Opening the folder makes NFS forget that the name was missing. */
-    const int folder = open(roll->folder.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0)
-        close(folder);
+static bool is_our_verdict(const struct roll *roll) {
     const int descriptor = open_file(&roll->verdict, O_RDONLY);
     if (descriptor < 0) /* a process with no descriptor left must not let the others wait */
         return (errno == EMFILE || errno == ENFILE) && is_regular_file(roll->verdict.text);
     const bool is_ours = read_slot(descriptor, roll->rank) == roll->signature;
     close(descriptor);
     return is_ours;
+}
+
+static bool find_verdict(struct roll *roll) {
+    /* Opening the folder makes NFS forget that the name was missing. */
+    const int folder = open(roll->folder.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0)
+        close(folder);
+    static const int64_t periods[] = {0, -1, 1};
+    for (size_t i = 0; i < COUNT_OF(periods); i++) {
+        name_verdict(roll, periods[i]);
+        if (is_our_verdict(roll))
+            return true;
+    }
+    return false;
 }
 
 static void pause_for(int64_t ns) {
@@ -128,11 +150,14 @@ static void let_lower_ranks_read(const struct roll *roll) {
         pause_for((int64_t)roll->size * 1000);
 }
 
-struct roll_result roll_settle(const struct roll *roll) {
+struct roll_result roll_settle(struct roll *roll) {
     struct roll_result result = {0};
     if (roll->verdict.error)
         return result;
     let_lower_ranks_read(roll);
+    if (find_verdict(roll))
+        return (struct roll_result){.all_gather = true};
+    name_verdict(roll, 0);
     const int64_t deadline_ns = roll->signed_at_ns + PATIENCE_SECONDS * (int64_t)NS_PER_SECOND;
     bool is_complete;
     while (!(is_complete = check_roll(roll, &result)) && result.gap == GAP_ABSENT &&
@@ -142,7 +167,7 @@ struct roll_result roll_settle(const struct roll *roll) {
         result.has_removed_roll = unlink(roll->path.text) == 0;
     if (is_complete)
         result.gap = GAP_UNKNOWN;
-    result.all_gather = has_verdict(roll);
+    result.all_gather = find_verdict(roll);
     return result;
 }
 

@@ -11,9 +11,11 @@
 struct roll {
     uint32_t rank;
     uint32_t size;
+    uint64_t run_id;
     uint64_t signature;   /* nanoseconds since 1970 */
     int64_t signed_at_ns; /* by the monotonic clock */
-    struct file_path folder, path, verdict;
+    struct file_path folder, path;
+    struct file_path verdict; /* once roll_settle has found it */
 };
 
 enum roll_gap {
@@ -32,7 +34,7 @@ struct roll_result {
 /* Gives 0 or an errno. Call roll_settle either way. */
 int roll_sign(struct roll *roll, uint64_t run_id, uint32_t rank, uint32_t size);
 /* Waits for ranks that have yet to sign, but only until a few seconds after this one did. */
-struct roll_result roll_settle(const struct roll *roll);
+struct roll_result roll_settle(struct roll *roll);
 /* In the place of roll_settle, for a rank that ends without MPI_Finalize. */
 void roll_abandon(const struct roll *roll);
 /* For one rank to call, once all are known to have settled. */

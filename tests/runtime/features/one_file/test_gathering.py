@@ -156,7 +156,7 @@ class Settings(GatheringCase):  # ctest: plain
         self.check_usual_files(self.launch((2, "LD_PRELOAD=")), "no MPI_Init was seen.*phase run --parallel", 2)
 
     def test_an_unknown_mpi(self):
-        stub = self.write("stub.c", "int MPI_Init(int *c, char ***v) { return 0; } int MPI_Finalize(void) { return 0; }")
+        stub = self.write("stub.c", "int MPI_Init(void) { return 0; } int MPI_Finalize(void) { return 0; }")
         library = self.compile(stub, flags=["-shared", "-fPIC"], link=False, output="libstub.so")
         program = self.c("int MPI_Init(int *, char ***), MPI_Finalize(void);"
                          "int main(void) { MPI_Init(0, 0); return MPI_Finalize(); }", flags=[library], link=False)
@@ -177,6 +177,16 @@ class FallingBack(GatheringCase):  # ctest: plain
         self.build()
         messages = self.launch((1, "LD_PRELOAD=", "PHASE_ONE_FILE=0"), 2)
         self.check_usual_files(messages, "rank 0 does not take part", 3)
+
+    def test_two_runs_with_no_id_that_share_a_folder_both_end(self):
+        """The second begins and ends while rank 0 of the first waits in MPI_Finalize for rank 1."""
+        self.flavour, no_id = "mpich", "MPI_LOCALNRANKS=2 "
+        inner = f"env -i PATH=$PATH {self.need('mpirun.mpich')} -n 2 env {PRELOAD} '{no_id}' ./program inner"
+        self.write("tau.conf", "PHASE_ONE_FILE=1\nPROFILEDIR=run\n")
+        self.build_c(f'if (me == 1 && argc == 1 && system("until ls run/.*.verdict 2>&1; do sleep 0.1; done; {inner}"))'
+                     "return 1;")
+        self.launch((2, no_id))
+        self.assertEqual((self.stored(), self.calls("SOLVE")), ([(0, True), (1, True)], 3))
 
     def test_ranks_with_folders_of_their_own(self):
         self.build()
@@ -214,10 +224,12 @@ class FallingBack(GatheringCase):  # ctest: plain
         self.launch((2, *no_id))
         roll, = (self.folder / "kept").iterdir()
         signatures = roll.read_bytes()
-        for suffix in ".roll", ".verdict":
-            self.write(f"run/{roll.stem}{suffix}", signatures)
+        period = int.from_bytes(signatures[:8], "little") // (30 * 10**9)
+        self.write(f"run/{roll.name}", signatures)
+        verdict = self.write(f"run/{roll.stem}.{period}.verdict", signatures)
         message, = self.launch((1, *no_id), (1, "PHASE_ONE_FILE=0", *no_id))
         self.assertRegex(message, FALLBACK + "(another run of 2 ranks|rank 1 does not)")
+        verdict.unlink()
         self.write(f"run/{roll.name}", (1).to_bytes(8, "little") * 2)
         self.assertEqual(self.launch((2, *no_id)), [])
         self.check_one_file(2)
