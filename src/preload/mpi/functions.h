@@ -3,7 +3,7 @@
  *
  * CALL(its name in C, in small letters, in capitals, its kind, its effect, how many arguments it has in C,
  * where its count is). The kinds are those of profile/parallel.h. The two numbers are 0 if no argument is
- * read. Functions that only ask or set something in the calling process are not timed.
+ * read. Functions that only read or set a property, like MPI_Comm_rank, are not timed.
  *
  * ALSO(a name in C, another Fortran name for it, in capitals). */
 /* clang-format off */
@@ -203,4 +203,32 @@ CALL(File_iwrite_shared, file_iwrite_shared, FILE_IWRITE_SHARED, POSTING, SENDS,
 CALL(File_iwrite_all, file_iwrite_all, FILE_IWRITE_ALL, POSTING, SENDS, 5, 2)
 CALL(File_iwrite_at, file_iwrite_at, FILE_IWRITE_AT, POSTING, SENDS, 6, 3)
 CALL(File_iwrite_at_all, file_iwrite_at_all, FILE_IWRITE_AT_ALL, POSTING, SENDS, 6, 3)
+
+/* Work within the calling process */
+CALL(Pack, pack, PACK, LOCAL, NOTHING, 0, 0)
+CALL(Unpack, unpack, UNPACK, LOCAL, NOTHING, 0, 0)
+CALL(Type_commit, type_commit, TYPE_COMMIT, LOCAL, NOTHING, 0, 0)
+CALL(Type_free, type_free, TYPE_FREE, LOCAL, NOTHING, 0, 0)
+CALL(Buffer_attach, buffer_attach, BUFFER_ATTACH, LOCAL, NOTHING, 0, 0)
+CALL(Dims_create, dims_create, DIMS_CREATE, LOCAL, NOTHING, 0, 0)
+CALL(Cart_coords, cart_coords, CART_COORDS, LOCAL, NOTHING, 0, 0)
+CALL(Cart_get, cart_get, CART_GET, LOCAL, NOTHING, 0, 0)
+CALL(Cart_map, cart_map, CART_MAP, LOCAL, NOTHING, 0, 0)
+CALL(Cart_rank, cart_rank, CART_RANK, LOCAL, NOTHING, 0, 0)
+CALL(Cart_shift, cart_shift, CART_SHIFT, LOCAL, NOTHING, 0, 0)
+CALL(Graph_get, graph_get, GRAPH_GET, LOCAL, NOTHING, 0, 0)
+CALL(Graph_map, graph_map, GRAPH_MAP, LOCAL, NOTHING, 0, 0)
+CALL(Graph_neighbors, graph_neighbors, GRAPH_NEIGHBORS, LOCAL, NOTHING, 0, 0)
+CALL(Comm_group, comm_group, COMM_GROUP, LOCAL, NOTHING, 0, 0)
+CALL(Group_incl, group_incl, GROUP_INCL, LOCAL, NOTHING, 0, 0)
+CALL(Group_excl, group_excl, GROUP_EXCL, LOCAL, NOTHING, 0, 0)
+CALL(Group_union, group_union, GROUP_UNION, LOCAL, NOTHING, 0, 0)
+CALL(Group_intersection, group_intersection, GROUP_INTERSECTION, LOCAL, NOTHING, 0, 0)
+CALL(Group_difference, group_difference, GROUP_DIFFERENCE, LOCAL, NOTHING, 0, 0)
+CALL(Group_translate_ranks, group_translate_ranks, GROUP_TRANSLATE_RANKS, LOCAL, NOTHING, 0, 0)
+CALL(Group_free, group_free, GROUP_FREE, LOCAL, NOTHING, 0, 0)
+CALL(Win_attach, win_attach, WIN_ATTACH, LOCAL, NOTHING, 0, 0)
+CALL(Win_detach, win_detach, WIN_DETACH, LOCAL, NOTHING, 0, 0)
+CALL(File_get_size, file_get_size, FILE_GET_SIZE, LOCAL, NOTHING, 0, 0)
+CALL(File_set_info, file_set_info, FILE_SET_INFO, LOCAL, NOTHING, 0, 0)
 /* clang-format on */

@@ -8,12 +8,12 @@ OF_BINDINGS = {
     "MPI_Gatherv": (2, 24), "MPI_Scatter": (2, 24), "MPI_Alltoallw": (2, 96), "MPI_Iallreduce": (2, 64),
     "MPI_Wait": (2, 0), "MPI_Comm_dup": (2, 0), "MPI_Send": (4, 0), "MPI_Win_create": (2, 0), "MPI_Win_fence": (4, 0),
     "MPI_Put": (2, 32), "MPI_Win_free": (2, 0), "MPI_File_open": (2, 0), "MPI_File_set_view": (2, 0),
-    "MPI_File_write_all": (2, 48), "MPI_File_close": (2, 0)}
+    "MPI_File_write_all": (2, 48), "MPI_File_close": (2, 0), "MPI_Type_commit": (2, 0)}
 OF_CORNERS = {
     "MPI_Init_thread": (3, 0), "MPI_Finalize": (3, 0), "MPI_Gather": (3, 24), "MPI_Scatterv": (3, 24),
     "MPI_Allgatherv": (3, 24), "MPI_Alltoallv": (3, 72), "MPI_Reduce_scatter": (3, 72), "MPI_Send": (3, 0),
     "MPI_Comm_split": (3, 0), "MPI_Intercomm_create": (3, 0), "MPI_Bcast": (3, 16), "MPI_Scatter": (3, 4),
-    "MPI_Bsend": (60, 240), "MPI_Recv": (60, 0)}
+    "MPI_Bsend": (60, 240), "MPI_Recv": (60, 0), "MPI_Buffer_attach": (3, 0)}
 SMALL = """
     #include <mpi.h>
     #include <phase.h>
