@@ -22,11 +22,8 @@ static const struct field call_fields[] = {
 };
 
 static const struct field team_fields[] = {
-    FIELD(team, node, NODE),
-    FIELD(team, elapsed_ns, U64),
-    FIELD(team, thread_ns, U64),
-    FIELD(team, scheduling_ns, U64),
-    {0},
+    FIELD(team, node, NODE),         FIELD(team, elapsed_ns, U64),     FIELD(team, thread_ns, U64),
+    FIELD(team, scheduling_ns, U64), FIELD(team, leader_idle_ns, U64), {0},
 };
 
 const struct record_type parallel_record_types[] = {

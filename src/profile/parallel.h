@@ -15,7 +15,7 @@ enum parallel_kind {
     CALL_TOGETHER,   /* a collective whose own work has no known bound: MPI_File_write_all, MPI_Comm_split */
     CALL_POSTING,    /* begins what another call completes: MPI_Isend, MPI_Iallreduce, MPI_Put */
 
-    CONSTRUCT_PARALLEL = 16, /* a thread's time in the region, up to its arrival at the end */
+    CONSTRUCT_PARALLEL = 16, /* a thread's time in the region, up to a worker's arrival at the end */
     CONSTRUCT_TASK,
     CONSTRUCT_BARRIER, /* from here on, the time is that of waiting */
     CONSTRUCT_TASKWAIT,
@@ -57,9 +57,11 @@ struct mpi_call {
 /* The parallel regions that one node's thread has led. */
 struct team {
     uint32_t node;
-    uint64_t elapsed_ns;    /* from before the fork to after the join */
-    uint64_t thread_ns;     /* each region's elapsed time, times its number of threads */
-    uint64_t scheduling_ns; /* the part of that in which even each region's busiest thread was idle */
+    uint64_t elapsed_ns;     /* from before the fork to after the join */
+    uint64_t thread_ns;      /* each region's elapsed time, times its number of threads */
+    uint64_t scheduling_ns;  /* the part of that in which even each region's busiest thread was idle */
+    uint64_t leader_idle_ns; /* the part of the node's self time before its work, and after its arrival at the
+                                end */
 };
 
 struct parallel_records {

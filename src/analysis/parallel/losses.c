@@ -109,8 +109,8 @@ static void add_team(struct builder *builder, uint32_t node) {
     }
 }
 
-/* A node's self time also has the cost of its teams, and the root's has what lies outside MPI's span. So the
- * parts are scaled to what is known of the whole. */
+/* The root's self time also has what lies outside MPI's span. So the parts are
+ * scaled to what is known of the whole. */
 static void add_serial_code(struct builder *builder, const index_vec *nodes) {
     const struct run *tree = &builder->outline->run;
     const struct parallel_sums *whole =

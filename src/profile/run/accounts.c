@@ -46,6 +46,7 @@ static void add_waiting(struct accounts *accounts, const struct merged_rank *ran
         const uint32_t parent = profile->nodes.items[i].parent;
         if (roles[i].is_in_mpi || (kind_is_idle(roles[i].kind) && roles[i].construct != NONE))
             waiting_ns[i] += rank->self_ns[i];
+        waiting_ns[i] += accounts->leader_idle_ns.items[i];
         if (parent == NONE)
             continue;
         /* Outside the team, a thread that waited for another only shows how long the rank took. */
@@ -55,7 +56,7 @@ static void add_waiting(struct accounts *accounts, const struct merged_rank *ran
     }
 }
 
-/* A nested team adds its workers, and its leader's wait at the end is no work for the team around it. */
+/* A nested team adds only its workers to the threads of the team around it. */
 static void add_team(struct accounts *accounts, const struct merged_rank *rank, const struct team *team) {
     const struct node_role *role = &accounts->roles.items[team->node];
     if (role->kind != CONSTRUCT_PARALLEL || role->is_in_mpi)
@@ -63,13 +64,10 @@ static void add_team(struct accounts *accounts, const struct merged_rank *rank, 
     const bool is_nested = accounts->roles.items[role->parent].construct != NONE;
     struct account *account = &accounts->of.items[team->node];
     accounts->team_elapsed_ns.items[team->node] += team->elapsed_ns;
+    uint64_t *idle_ns = &accounts->leader_idle_ns.items[team->node];
+    *idle_ns += MIN(team->leader_idle_ns, rank->self_ns[team->node] - *idle_ns);
     account->team_ns += is_nested ? less(team->thread_ns, team->elapsed_ns) : team->thread_ns;
     account->scheduling_ns += team->scheduling_ns;
-}
-
-/* Gives the time that the node's thread spent between its own arrival and the join. */
-static uint64_t wait_at_end(const struct accounts *accounts, const struct profile *profile, uint32_t node) {
-    return less(accounts->team_elapsed_ns.items[node], profile->nodes.items[node].total_ns);
 }
 
 static void add_own_time(struct accounts *accounts, const struct merged_rank *rank, uint32_t node) {
@@ -77,7 +75,7 @@ static void add_own_time(struct accounts *accounts, const struct merged_rank *ra
     struct account *account = &accounts->of.items[node];
     const uint64_t self_ns = rank->self_ns[node], total_ns = rank->profile->nodes.items[node].total_ns;
     if (role->construct != NONE && !role->is_in_mpi && !kind_is_idle(role->kind))
-        account->work_ns += self_ns;
+        account->work_ns += self_ns - accounts->leader_idle_ns.items[node];
     if (!is_of(accounts->leader, node))
         return;
     account->elapsed_ns += self_ns;
@@ -91,7 +89,7 @@ static void add_own_time(struct accounts *accounts, const struct merged_rank *ra
     if (role->construct == node && accounts->roles.items[role->parent].construct == NONE) {
         /* A team that was still running has no record. */
         const uint64_t unrecorded_ns = less(total_ns, accounts->team_elapsed_ns.items[node]);
-        account->parallel_ns = total_ns + wait_at_end(accounts, rank->profile, node);
+        account->parallel_ns = total_ns;
         account->team_ns += unrecorded_ns * accounts->threads;
     }
 }
@@ -116,10 +114,6 @@ static void add_up(struct accounts *accounts, const struct merged_rank *rank) {
             account_add(&of[parent], &of[i]);
         else if (i != accounts->leader->root)
             account_add(&rootless, &of[i]);
-        /* This may wrap below zero, until the parent's own time is added. */
-        if (parent != NONE && accounts->roles.items[parent].construct != NONE &&
-            !accounts->roles.items[parent].is_in_mpi && !kind_is_idle(accounts->roles.items[parent].kind))
-            of[parent].work_ns -= MIN(wait_at_end(accounts, profile, i), rank->self_ns[parent]);
     }
     struct account *whole = &of[accounts->leader->root];
     account_add(whole, &rootless);
@@ -135,6 +129,7 @@ void accounts_draw_up(struct accounts *accounts, const struct run *run, const st
     RESET(accounts->of, profile->nodes.count);
     RESET(accounts->waiting_ns, profile->nodes.count);
     RESET(accounts->team_elapsed_ns, profile->nodes.count);
+    RESET(accounts->leader_idle_ns, profile->nodes.count);
     find_roles(accounts, run, rank);
     for (size_t i = 0; i < profile->parallel.teams.count; i++)
         add_team(accounts, rank, &profile->parallel.teams.items[i]);
@@ -147,6 +142,7 @@ void accounts_free(struct accounts *accounts) {
     VEC_FREE(accounts->of);
     VEC_FREE(accounts->waiting_ns);
     VEC_FREE(accounts->team_elapsed_ns);
+    VEC_FREE(accounts->leader_idle_ns);
 }
 
 /* Imbalance is what is left, so the parts add up even where threads compute during the leader's MPI. */

@@ -34,6 +34,7 @@ struct accounts {
     /* The node's own thread's time in MPI, and inside a parallel region also that of waiting for its team. */
     figure_vec waiting_ns;
     figure_vec team_elapsed_ns; /* from fork to join, if the node led the team */
+    figure_vec leader_idle_ns;  /* see struct team; at most the node's self time */
 };
 
 void accounts_draw_up(struct accounts *accounts, const struct run *run, const struct merged_rank *rank);

@@ -239,7 +239,8 @@ static void merge_thread(struct run *run, const struct merged_rank *rank, uint32
         const struct node_role *role = &accounts->roles.items[i];
         if (role->construct == NONE)
             continue;
-        const double self_ns = (double)rank->self_ns[i];
+        const uint64_t idle_ns = accounts->leader_idle_ns.items[i];
+        const double self_ns = (double)(rank->self_ns[i] - idle_ns);
         const uint32_t team = team_for(parallel, run->nodes.items[rank->nodes[role->construct]].name);
         const bool is_work = !role->is_in_mpi && !kind_is_idle(role->kind);
         add_work(&parallel->scratch->teams.items[team], thread->number, self_ns, kind_is_idle(role->kind));
@@ -249,7 +250,8 @@ static void merge_thread(struct run *run, const struct merged_rank *rank, uint32
                                              : &own.barrier_ns) += self_ns;
         own.ranks = 1;
         if (role->construct == i)
-            parallel->teams.items[team].arrived_ns += (double)rank->profile->nodes.items[i].total_ns;
+            parallel->teams.items[team].arrived_ns +=
+                (double)(rank->profile->nodes.items[i].total_ns - idle_ns);
     }
     if (own.ranks == 0 || thread->number >= MOST_NUMBERED_THREADS)
         return;

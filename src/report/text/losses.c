@@ -2,19 +2,16 @@
 
 enum { LONGEST_NAME = 200 };
 
-static struct text plain_name(const struct outline *outline, uint32_t node) {
-    const struct run_node *region = &outline->run.nodes.items[node];
-    const struct code_parts *code = outline_code(outline, node);
-    return text_start(code && (region->flags & NODE_OPENMP) ? code->title
-                                                            : run_label(&outline->run, region->name),
-                      LONGEST_NAME);
-}
-
 struct place_label loss_name(const struct outline *outline, const struct loss_row *row, const char *prefix) {
-    const struct text name = plain_name(outline, row->node);
+    const struct run_node *region = &outline->run.nodes.items[row->node];
+    const struct text name = text_start(run_label(&outline->run, region->name), LONGEST_NAME);
     struct place_label label;
     struct output text = output_to_string(label.text, sizeof label.text);
-    put_format(&text, "%s%.*s", prefix, (int)name.length, name.start);
+    if ((region->flags & NODE_OPENMP) && row->place.text[0])
+        put_format(&text, "%somp %s", prefix,
+                   construct_word(region_kind(&outline->run.regions, region->name)));
+    else
+        put_format(&text, "%s%.*s", prefix, (int)name.length, name.start);
     output_string(&text);
     return label;
 }

@@ -4,9 +4,9 @@
 #include "analysis/parallel/losses.h"
 #include "report/text/units.h"
 
-/* Like "MPI_Allreduce" or "omp barrier in solve", after `prefix`. It has no line. */
+/* Like "MPI_Allreduce" or "omp barrier", after `prefix`. The row's place says which. */
 struct place_label loss_name(const struct outline *outline, const struct loss_row *row, const char *prefix);
-/* As a table's row has it: "end of omp parallel in solve". */
+/* As a table's row has it: "end of omp parallel". */
 struct place_label loss_title(const struct outline *outline, const struct loss_row *row);
 /* "rank 1", "thread 2" or "thread 2 of rank 1"; "varies"; or empty. */
 struct label culprit_name(const struct culprit *culprit);

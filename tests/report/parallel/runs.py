@@ -27,8 +27,8 @@ def construct(word, line, ms, *children, kind, **details):
                   **details)
 
 
-def team(elapsed_ms, threads, scheduling_ms=0):
-    return {"team": (elapsed_ms * MS, elapsed_ms * threads * MS, scheduling_ms * threads * MS)}
+def team(elapsed_ms, threads, scheduling_ms=0, leader_idle_ms=0):
+    return {"team": (elapsed_ms * MS, elapsed_ms * threads * MS, scheduling_ms * threads * MS, leader_idle_ms * MS)}
 
 
 def slow_rank(extra_ms=300, ranks=4, slow=1):
@@ -40,6 +40,6 @@ def slow_rank(extra_ms=300, ranks=4, slow=1):
 
 def uneven_threads():
     """200 ms serial, then thread 0 works 100 ms and thread 1 works 400."""
-    return [program(600, Region("Input", 200), phase("Solve", own_ms=300, *[
-                construct("parallel", 3, 100, Region("kernel", 100), kind=PARALLEL, records=team(400, 2))])),
+    return [program(600, Region("Input", 200), phase("Solve", construct(
+                "parallel", 3, 400, Region("kernel", 100), kind=PARALLEL, records=team(400, 2, 0, 300)))),
             program(600, construct("parallel", 3, 400, Region("kernel", 400), kind=PARALLEL, host=("Solve",)))]

@@ -141,7 +141,7 @@ class Threads(ParallelCase):
         self.assertEqual(self.efficiency(), {"parallel": 0.583, "omp_serial": 0.833, "omp_balance": 0.7})
         self.assertEqual(self.efficiency("Input"), {"parallel": 0.5, "omp_serial": 0.5})
         self.assertEqual(self.sentence("thread_waiting"),
-                         "Threads wait 25% of the run at the end of omp parallel in solve (a.f90:3), mostly for thread "
+                         "Threads wait 25% of the run at the end of omp parallel (a.f90:3), mostly for thread "
                          "1, which spends 150 ms more than the mean in 'kernel'")
         self.assertEqual(self.sentence("serial"), "Threads are idle 17% of the run while one thread runs 'Input'")
         self.assertRegex(self.view("parallel"), r"100 ms +300 ms  0\n *400 ms +1\n")
@@ -153,7 +153,7 @@ class Threads(ParallelCase):
                              **details)
         self.run_of([program(400, part(400, records=team(400, 2))), program(400, part(100))])
         self.assertEqual(self.efficiency(), {"parallel": 0.625, "omp_balance": 0.625})
-        self.assertIn("at omp barrier in solve (a.f90:9), mostly for thread 0", self.sentence("thread_waiting"))
+        self.assertIn("at omp barrier (a.f90:9), mostly for thread 0", self.sentence("thread_waiting"))
         self.assertEqual(columns(self.table("ranks"), "Imbalance")[0], ("omp parallel in solve:3", "60.0%"))
 
     def test_a_critical_section_is_scheduling(self):
@@ -162,20 +162,21 @@ class Threads(ParallelCase):
         self.run_of([program(400, part(records=team(400, 2, 100))), program(400, part())])
         self.assertEqual(self.efficiency(), {"parallel": 0.75, "omp_scheduling": 0.75})
         self.assertEqual(self.sentence("thread_waiting"),
-                         "Threads wait 25% of the run at omp critical in solve (a.f90:5)")
+                         "Threads wait 25% of the run at omp critical (a.f90:5)")
         self.assertIsNone(self.sentence("fork_join"))
 
     def test_many_small_regions(self):
-        self.run_of([program(400, construct("parallel", 3, 100, kind=PARALLEL, calls=9000, records=team(400, 2, 300))),
+        self.run_of([program(400, construct("parallel", 3, 400, kind=PARALLEL, calls=9000,
+                                            records=team(400, 2, 300, 300))),
                      program(400, construct("parallel", 3, 100, kind=PARALLEL, calls=9000))])
         self.assertEqual(self.sentence("fork_join"), "Starting and ending teams takes 75% of the run for omp parallel "
-                                                     "in solve (a.f90:3), with 9,000 calls")
+                                                     "(a.f90:3), with 9,000 calls")
 
     def test_nested_teams(self):
         outer = ("omp parallel in solve [{a.f90} {3,0}]",)
         self.run_of([
-            program(400, construct("parallel", 3, 400, construct("parallel", 5, 100, kind=PARALLEL,
-                                                                 records=team(400, 2)),
+            program(400, construct("parallel", 3, 400, construct("parallel", 5, 400, kind=PARALLEL,
+                                                                 records=team(400, 2, 0, 300)),
                                    kind=PARALLEL, records=team(400, 2))),
             program(400, construct("parallel", 3, 400, kind=PARALLEL)),
             program(400, construct("parallel", 5, 400, kind=PARALLEL, host=outer))])
@@ -188,9 +189,9 @@ class Threads(ParallelCase):
 
             def hybrid():
                 elapsed, in_mpi = ms(50, 99), ms(1, 20)
-                part = construct("parallel", 3, ms(30, 50), call("MPI_Recv", in_mpi, shortest_ms=0.01, kind=POINT),
-                                 kind=PARALLEL, records=team(elapsed, 2, ms(0, 9)))
-                solve = phase("Solve", part, call("MPI_Barrier", ms(1, 99)), own_ms=elapsed - part.ms + ms(0, 99))
+                part = construct("parallel", 3, elapsed, call("MPI_Recv", in_mpi, shortest_ms=0.01, kind=POINT),
+                                 kind=PARALLEL, records=team(elapsed, 2, ms(0, 9), ms(0, 20)))
+                solve = phase("Solve", part, call("MPI_Barrier", ms(1, 99)), own_ms=ms(0, 99))
                 return [rank(solve, init_ms=ms(0, 99)),
                         program(999, construct("parallel", 3, ms(1, 50), kind=PARALLEL, host=("Solve",)))]
             self.run_of(hybrid(), hybrid(), hybrid())

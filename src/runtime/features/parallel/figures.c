@@ -144,6 +144,18 @@ void probe_join(void *frame, int64_t forked, uint32_t threads, int64_t most_work
     QUICK_ADD(teams->scheduling, (elapsed - MIN(most_work, elapsed)) * threads);
 }
 
+/* A leader's frame lies inside its team. The rest of the way from fork to join is its node's too, and not
+ * that of the region around it. */
+static bool add_team(const struct snapshot *snapshot, uint32_t node, const struct teams *teams) {
+    const uint64_t elapsed_ns = clock_to_ns(snapshot->rate, LOAD(teams->elapsed));
+    uint64_t *total_ns = &snapshot->profile->nodes.items[node].total_ns;
+    const uint64_t leader_idle_ns = elapsed_ns - MIN(*total_ns, elapsed_ns);
+    *total_ns += leader_idle_ns;
+    return VEC_PUSH(snapshot->profile->parallel.teams,
+                    {node, elapsed_ns, clock_to_ns(snapshot->rate, LOAD(teams->thread_ticks)),
+                     clock_to_ns(snapshot->rate, LOAD(teams->scheduling)), leader_idle_ns});
+}
+
 static bool add_figures(struct snapshot *snapshot) {
     struct parallel_records *records = &snapshot->profile->parallel;
     const struct clock_rate rate = snapshot->rate;
@@ -159,12 +171,10 @@ static bool add_figures(struct snapshot *snapshot) {
     }
     for (struct ledger_cursor at = {&team_ledger, snapshot}; ledger_next(&at);) {
         const struct teams *teams = at.record;
-        if (!VEC_PUSH(records->teams, {at.node, clock_to_ns(rate, LOAD(teams->elapsed)),
-                                       clock_to_ns(rate, LOAD(teams->thread_ticks)),
-                                       clock_to_ns(rate, LOAD(teams->scheduling))}))
+        if (!add_team(snapshot, at.node, teams))
             return false;
     }
-    return true;
+    return records->teams.count == 0 || snapshot_cover_children(snapshot->profile, WALL_TIME);
 }
 
 static void forget_recent(void) {
