@@ -48,7 +48,7 @@ def calls_by_kind(profile):
 
 
 def teams(profile):
-    return profile.records("team", "node elapsed_ns thread_ns scheduling_ns")
+    return profile.records("team", "node elapsed_ns thread_ns scheduling_ns leader_idle_ns")
 
 
 class OpenMPCase(Case):

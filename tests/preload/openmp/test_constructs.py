@@ -22,7 +22,9 @@ class ConstructsCase(OpenMPCase):
         return team.elapsed_ns - team.scheduling_ns // threads
 
     def time_in(self, profile, kind, thread):
-        return sum(node.total_ns for node in profile.nodes
+        """Up to the thread's arrival at the end."""
+        idle_ns = {team.node: team.leader_idle_ns for team in teams(profile)}
+        return sum(node.total_ns - idle_ns.get(index, 0) for index, node in enumerate(profile.nodes)
                    if node.path and node.thread == thread and kind_of(node.name) == kind)
 
     def test_every_schedule_and_sections(self):
@@ -82,6 +84,7 @@ class ConstructsCase(OpenMPCase):
         work = [self.time_in(profile, "parallel", thread) - self.time_in(profile, "barrier", thread)
                 for thread in (0, 1)]
         self.assertGreater(min(work), 99 * MILLISECOND)
+        self.assertEqual(profile.nodes[teams(profile)[0].node].total_ns, teams(profile)[0].elapsed_ns)
         self.assertAlmostEqual(self.busiest_thread_ns(profile, 2), max(work), delta=100)
 
     def test_the_busiest_thread_is_found_anew_for_each_run_of_a_region(self):
