@@ -39,12 +39,12 @@ static struct label share_of(const struct telling *telling, double ns) {
 
 /* "31% of the run in X", or "31% of the run, most of all (12%) in X" if other lines have much of it. */
 static void put_share_and_place(struct output *words, const struct telling *telling) {
-    static const double nearly_all = 0.85;
+    static const double nearly_all = 0.85, whole_run = 0.95;
     const struct loss_row *worst = telling->worst;
     const bool is_alone = telling->worst_ns >= nearly_all * telling->all_ns;
     put_format(words, "%s of the run",
                share_of(telling, is_alone ? telling->worst_ns : telling->all_ns).text);
-    if (telling->run_ns < nearly_all * telling->evidence->run_ns)
+    if (telling->run_ns < whole_run * telling->evidence->run_ns)
         put_string(words, " (less MPI's start and end)");
     if (!is_alone)
         put_format(words, ", most of all (%s)", share_of(telling, telling->worst_ns).text);
@@ -73,10 +73,8 @@ static void put_culprit(struct output *words, const struct outline *outline, con
                    loss->kind == LOSS_MPI ? "rank" : "thread");
     if (culprit->node == NONE)
         return;
-    const bool is_in_place =
-        culprit->node == RUN_ROOT || (outline->run.nodes.items[culprit->node].flags & NODE_OPENMP);
     put_format(words, is_named ? ", which " : " and ");
-    if (is_in_place)
+    if (!culprit_has_region(outline, culprit))
         put_format(words, "works %s longer than the mean", duration(culprit->extra_ns).text);
     else
         put_format(words, "spends %s more than the mean in %s", duration(culprit->extra_ns).text,

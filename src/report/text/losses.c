@@ -33,11 +33,18 @@ struct label culprit_name(const struct culprit *culprit) {
                                  : label_of("thread %u of rank %u", culprit->thread, culprit->rank);
 }
 
+bool culprit_has_region(const struct outline *outline, const struct culprit *culprit) {
+    return culprit->node != NONE && culprit->node != RUN_ROOT &&
+           (culprit->thread == NONE || !(outline->run.nodes.items[culprit->node].flags & NODE_OPENMP));
+}
+
 struct place_label culprit_words(const struct outline *outline, const struct culprit *culprit) {
     struct place_label label;
     struct output text = output_to_string(label.text, sizeof label.text);
     put_string(&text, culprit_name(culprit).text);
-    if (culprit->node != NONE) {
+    if (culprit->node != NONE && !culprit_has_region(outline, culprit)) {
+        put_format(&text, ": +%s of work", duration(culprit->extra_ns).text);
+    } else if (culprit->node != NONE) {
         const struct text name =
             text_start(run_label(&outline->run, outline->run.nodes.items[culprit->node].name), LONGEST_NAME);
         put_format(&text, ": +%s in %.*s", duration(culprit->extra_ns).text, (int)name.length, name.start);

@@ -10,6 +10,8 @@ struct place_label loss_name(const struct outline *outline, const struct loss_ro
 struct place_label loss_title(const struct outline *outline, const struct loss_row *row);
 /* "rank 1", "thread 2" or "thread 2 of rank 1"; "varies"; or empty. */
 struct label culprit_name(const struct culprit *culprit);
+/* False if all that is known is the program, or the parallel region that the threads wait in. */
+bool culprit_has_region(const struct outline *outline, const struct culprit *culprit);
 /* Like "rank 1: +2.10 s in assemble"; empty if nobody is known. */
 struct place_label culprit_words(const struct outline *outline, const struct culprit *culprit);
 /* "3", or "128-255". */
