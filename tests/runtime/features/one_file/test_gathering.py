@@ -4,12 +4,8 @@ import re
 
 from tests.support import build
 from tests.support.case import Case
+from tests.support.mpi import OPEN_MPI_SETTINGS
 
-OPEN_MPI_SETTINGS = {
-    "OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1, "OMPI_MCA_rmaps_base_oversubscribe": 1,
-    "OMPI_MCA_mpi_yield_when_idle": 1, "OMPI_MCA_hwloc_base_binding_policy": "none", "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_pml": "ob1",
-}
 PRELOAD = f"LD_PRELOAD={build.LIBRARIES / 'libphase_mpi.so'}"
 GATHERED = 256
 FALLBACK = "phase: PHASE_ONE_FILE is set, but each rank writes its own files: "
