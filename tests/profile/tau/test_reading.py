@@ -44,6 +44,7 @@ class RealProfiles(LoadingCase):
 
     def test_exports_keep_the_time_of_every_layout(self):
         formats = re.findall(r"(?m)^  (\w+) ", self.phase("export", "--help").stdout.partition("Formats:")[2])
+        formats.remove("tau")  # it is made from native files only
         for folder in CASES.glob("0[1458]*/tau-*"):
             with self.subTest(folder):
                 outputs = {name: self.phase("export", "--format", name, folder).stdout for name in formats}
