@@ -1,11 +1,15 @@
 #include "profile/profile.h"
 
-static const struct field sample_fields[] = {
-    FIELD(sample, node, NODE),
-    PLACE_FIELDS(sample, place),
-    FIELD(sample, count, U64),
-    FIELD(sample, cpu_ns, U64),
+static const struct field stack_fields[] = {
+    FIELD(stack_call, caller, STACK_OR_NONE),
+    PLACE_FIELDS(stack_call, place),
     {0},
+};
+
+static const struct field sample_fields[] = {
+    FIELD(sample, node, NODE),     PLACE_FIELDS(sample, place),         FIELD(sample, count, U64),
+    FIELD(sample, cpu_ns, U64),    FIELD(sample, stack, STACK_OR_NONE), FIELD(sample, reach, U32),
+    FIELD(sample, thread, FIGURE), PLACE_FIELDS(sample, start),         {0},
 };
 
 static const struct field sampling_fields[] = {
@@ -30,6 +34,7 @@ static const struct field line_fields[] = {
 };
 
 const struct record_type code_record_types[] = {
+    RECORD_TYPE("stack", stack_call, stack_fields, code.stacks),
     RECORD_TYPE("sample", sample, sample_fields, code.samples),
     RECORD_TYPE("source", source_file, source_fields, code.sources),
     RECORD_TYPE("line", line_count, line_fields, code.lines),

@@ -4,12 +4,30 @@
 #include "base/vec.h"
 #include "profile/records.h"
 
-/* The program-counter samples that fell on one address while one node was innermost. */
+/* One call in the tree of all sampled stacks. */
+struct stack_call {
+    uint32_t caller; /* an earlier one, or NONE for the outermost that was found */
+    struct place place;
+};
+
+/* How far a sample's stack was followed. */
+enum stack_reach {
+    STACK_NOT_TAKEN,
+    STACK_WHOLE,    /* to the start of the program or of the thread */
+    STACK_STOPPED,  /* at code whose tables are missing or wrong */
+    STACK_TOO_LONG, /* or there was no room for it */
+};
+
+/* The samples of one thread that fell on one address, with one stack, while one node was innermost. */
 struct sample {
     uint32_t node;
     struct place place;
     uint64_t count;
-    uint64_t cpu_ns; /* the CPU time that they stand for */
+    uint64_t cpu_ns;    /* the CPU time that they stand for */
+    uint32_t stack;     /* the innermost call, or NONE */
+    uint32_t reach;     /* enum stack_reach */
+    uint64_t thread;    /* its number, even if the node is another thread's; UNAVAILABLE if unknown */
+    struct place start; /* of the node's latest call */
 };
 
 /* One for a process that was sampled. */
@@ -34,6 +52,7 @@ struct line_count {
 };
 
 struct code_records {
+    VEC(struct stack_call) stacks;
     VEC(struct sample) samples;
     VEC(struct sampling) samplings;
     VEC(struct source_file) sources;

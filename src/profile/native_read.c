@@ -40,6 +40,8 @@ static uint64_t limit_of(const struct profile *profile, enum field_type type) {
         return profile->nodes.count;
     case FIELD_MODULE_OR_NONE:
         return profile->modules.count;
+    case FIELD_STACK_OR_NONE:
+        return profile->code.stacks.count;
     default:
         return (uint64_t)UINT32_MAX + 1;
     }
@@ -47,7 +49,7 @@ static uint64_t limit_of(const struct profile *profile, enum field_type type) {
 
 static bool may_be_absent(enum field_type type) {
     return type == FIELD_FIGURE || type == FIELD_NAME_OR_NONE || type == FIELD_NODE_OR_NONE ||
-           type == FIELD_MODULE_OR_NONE;
+           type == FIELD_MODULE_OR_NONE || type == FIELD_STACK_OR_NONE;
 }
 
 static bool store_number(const struct profile *profile, uint64_t number, enum field_type type, void *value) {

@@ -50,6 +50,7 @@ enum field_type {
     FIELD_NODE,
     FIELD_NODE_OR_NONE,
     FIELD_MODULE_OR_NONE,
+    FIELD_STACK_OR_NONE,
 };
 
 struct field {

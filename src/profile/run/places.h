@@ -11,6 +11,14 @@ struct source_place {
     const char *file;    /* a full path; NULL if there is no line */
     uint32_t line;
     const char *hint; /* the one of `hints` that says why there is no line, or NULL */
+    /* Where `routine` was inlined: the routine around it, with the file and line of that call. NULL if it is
+     * the routine of the symbol. */
+    struct source_place *inlined_at;
+    /* These three are set in the outermost of that chain. */
+    const char
+        *callee; /* if the place is in a call: the function that it names, as the linker spells it; or NULL */
+    bool is_glue; /* the C main that a Fortran compiler adds, or the shared body of a routine with ENTRY */
+    bool is_outlined; /* the body of an OpenMP construct, named as the routine that it came from */
 };
 
 /* Zero all but `run`. Ask for every place, resolve once, and then find them. */

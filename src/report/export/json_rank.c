@@ -33,6 +33,7 @@ static const struct vocabulary vocabularies[] = {
      {"setup", "local", "point", "poll", "collective", "to_each", "together",
       "posting", [CONSTRUCT_PARALLEL] = "parallel", "task", "barrier", "taskwait", "critical", "ordered",
       "lock"}},
+    {"sample", "reach", {"not_taken", "whole", "stopped", "too_long"}},
     {"allocation-mistake",
      "fault",
      {"reused_address", "double_free", "unknown_address", "null_address", "size_recovered", "size_wrapped",

@@ -98,9 +98,14 @@ bool samples_add_to(struct snapshot *snapshot) {
         const struct thread *thread = ACQUIRE(entry->thread);
         const uint32_t node =
             thread && LOAD(entry->count) > 0 ? snapshot_node(snapshot, thread, entry->node) : NONE;
-        if (node != NONE &&
-            !VEC_PUSH(profile->code.samples,
-                      {node, {entry->address, entry->module}, LOAD(entry->count), LOAD(entry->cpu_ns)}))
+        if (node != NONE && !VEC_PUSH(profile->code.samples, {node,
+                                                              {entry->address, entry->module},
+                                                              LOAD(entry->count),
+                                                              LOAD(entry->cpu_ns),
+                                                              NONE,
+                                                              STACK_NOT_TAKEN,
+                                                              UNAVAILABLE,
+                                                              NO_PLACE}))
             return false;
     }
     return profile_add_note(profile,
