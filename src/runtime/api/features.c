@@ -11,7 +11,8 @@
  * - `one_file` starts after `store`, and closes a gathered profile's open regions before `violations` sees
  * them.
  * - `modules` lists the modules after every feature that locates an address during a snapshot.
- * - `numbering` has the last snapshot hook, as it moves the nodes.
+ * - `numbering` moves the nodes, so only `sampled_threads`, which needs its numbers, has a later snapshot
+ * hook.
  * - `lifecycle` is last, so that its fork handlers never meet a feature that has not started.
  *
  * Otherwise the order only decides that of the notes in a profile, and of messages about settings. */
@@ -33,7 +34,7 @@
     X(line_counts) X(routine_names) X(untimed_files) \
     X(parallel_regions) X(parallel_figures) X(probes) X(one_file) \
     X(sampler) X(select) X(pacing) X(costs) X(metrics) X(violations) \
-    X(modules) X(numbering) X(lifecycle)
+    X(modules) X(numbering) X(sampled_threads) X(lifecycle)
 /* clang-format on */
 
 #define DECLARE(name) extern const struct feature name##_feature;

@@ -1,9 +1,11 @@
 #include "runtime/process/modules.h"
 
+#include "base/constants.h"
 #include "base/elf/notes.h"
 #include "base/files.h"
 #include "base/lock.h"
 #include "base/shelf.h"
+#include "base/unwind/image.h"
 #include "runtime/core/feature.h"
 #include "runtime/core/snapshot.h"
 
@@ -19,9 +21,13 @@ enum { MAX_MODULES = 4096, PATIENCE_MS = 1000 };
 struct loaded {
     uint64_t start;
     uint64_t end;
-    uint64_t bias; /* run-time address less link-time address */
-    uint64_t link; /* see link_of */
+    uint64_t bias;  /* run-time address less link-time address */
+    uint64_t link;  /* see link_of */
+    uint64_t image; /* the address of its ELF header */
     bool is_program;
+    bool is_permanent;
+    bool has_tables; /* they are looked for when first needed */
+    struct unwind_tables tables;
     const struct name *path;
     struct elf_identity identity;
 };
@@ -36,7 +42,7 @@ static struct shelf modules;
 static struct arena storage;
 static struct signal_lock scanning;
 
-static const struct loaded *module_at(uint32_t index) {
+static struct loaded *module_at(uint32_t index) {
     return shelf_at(&modules, index, sizeof(struct loaded));
 }
 
@@ -51,11 +57,15 @@ static uint64_t link_of(uint64_t start, uint64_t end) {
     return length > 0 ? hash_bytes(target, (size_t)length) : 0;
 }
 
+static bool is_still_loaded(uint32_t index) {
+    const struct loaded *module = module_at(index);
+    return module->is_permanent || link_of(module->start, module->end) == module->link;
+}
+
 static struct place find(uintptr_t address) {
     for (uint32_t i = shelf_count(&modules); i-- > 0;) {
         const struct loaded *module = module_at(i);
-        if (address >= module->start && address < module->end &&
-            (module->is_program || link_of(module->start, module->end) == module->link))
+        if (address >= module->start && address < module->end && is_still_loaded(i))
             return (struct place){address - module->bias, i};
     }
     return NO_PLACE;
@@ -79,8 +89,11 @@ static void add(uint64_t start, uint64_t end, uint64_t image, struct text path) 
     const struct name *name = name_new(&storage, path.start, path.length, 0);
     if (!module || !name)
         return;
-    *module = (struct loaded){.start = start, .end = end, .link = link_of(start, end), .path = name};
+    *module = (struct loaded){
+        .start = start, .end = end, .link = link_of(start, end), .image = image, .path = name};
     module->is_program = getauxval(AT_ENTRY) - start < end - start;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    module->is_permanent = module->is_program || constants_hold((struct text){(const char *)image, 1});
     /* The image in memory is the one that runs; the file may have been rebuilt since. */
     if (!identify_at("/proc/self/mem", image, &module->identity))
         identify_at(name->text, 0, &module->identity);
@@ -131,6 +144,31 @@ struct place modules_locate(uintptr_t address) {
     signal_unlock(&scanning, &hold);
     return find(address);
 }
+
+static bool find_tables(struct loaded *module) {
+    static struct memory memory; /* a sampled thread may have a tiny stack */
+    struct signal_hold hold;
+    if (!signal_lock(&scanning, &hold, PATIENCE_MS))
+        return false;
+    const struct loaded_image image = {module->image, module->bias, module->is_permanent,
+                                       module->is_program ? "/proc/self/exe" : module->path->text};
+    if (!module->has_tables)
+        image_find_tables(&image, &memory, &module->tables);
+    PUBLISH(module->has_tables, true);
+    signal_unlock(&scanning, &hold);
+    return true;
+}
+
+static bool find_code_file(uint64_t address, struct code_file *file) {
+    const uint32_t index = modules_locate(address).module;
+    if (index == NONE)
+        return false;
+    struct loaded *module = module_at(index);
+    *file = (struct code_file){index, module->bias, module->is_permanent, &module->tables};
+    return ACQUIRE(module->has_tables) || find_tables(module);
+}
+
+const struct code_finder modules_finder = {find_code_file, is_still_loaded};
 
 uint32_t modules_program(void) {
     return modules_locate(getauxval(AT_ENTRY)).module;

@@ -3,17 +3,21 @@
 #pragma once
 
 #include "base/elf/symbols.h"
+#include "base/unwind/unwind.h"
 #include "profile/profile.h"
 
 /* NO_PLACE for an address outside all code. A module's index is the same in every snapshot. The first address
  * in a module costs some tens of microseconds, and so does every address outside all of them. Any other
- * address in a library costs a system call, since dlclose and dlopen may have put another library there.
- * Keeps errno. */
+ * address in a library that may be unloaded costs a system call, since dlclose and dlopen may have put
+ * another library there. Keeps errno. */
 struct place modules_locate(uintptr_t address);
 
 static inline struct place modules_locate_call(const void *return_address) {
     return return_address ? modules_locate((uintptr_t)return_address - 1) : NO_PLACE;
 }
+
+/* For an unwinder, whose files are then modules. */
+extern const struct code_finder modules_finder;
 
 /* The module of the executable, or NONE. */
 uint32_t modules_program(void);

@@ -2,7 +2,6 @@
 #include "base/message.h"
 #include "runtime/core/entry.h"
 #include "runtime/core/feature.h"
-#include "runtime/core/openmp.h"
 #include "runtime/core/settings.h"
 #include "runtime/core/stack.h"
 #include "runtime/features/sampling/cpu_timers.h"
@@ -43,28 +42,8 @@ static struct progress {
     const struct thread *leader; /* the initial thread, or else the first that made a call */
 } progress;
 
-static uintptr_t program_counter(const ucontext_t *context) {
-#if defined(__x86_64__)
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
-#elif defined(__aarch64__)
-    return context->uc_mcontext.pc;
-#elif defined(__powerpc64__)
-    return context->uc_mcontext.regs->nip;
-#elif defined(__riscv)
-    return context->uc_mcontext.__gregs[REG_PC];
-#else
-    return 0;
-#endif
-}
-
-/* A thread with no frame of its own works for what the leading thread has open. */
-static void take_sample(uintptr_t address, uint64_t cpu_ns) {
-    const struct thread *own = this_thread, *leader = ACQUIRE(progress.leader);
-    const bool has_own_frames = own->root && (own->home->level == 0 || stack_top(own)->depth > 0);
-    if ((has_own_frames || leader) &&
-        samples_add(has_own_frames ? own : leader,
-                    has_own_frames ? stack_top(own) : openmp_enclosing_of(leader), modules_locate(address),
-                    cpu_ns))
+static void take_sample(const ucontext_t *context, uint64_t cpu_ns) {
+    if (samples_take(context, ACQUIRE(progress.leader), cpu_ns))
         SHARED_ADD(progress.sampled_ns, cpu_ns);
 }
 
@@ -72,7 +51,7 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
     const int saved_errno = errno;
     const int64_t cpu_ns = cpu_timers_weigh(info);
     if (cpu_ns > 0)
-        take_sample(program_counter(context), (uint64_t)cpu_ns);
+        take_sample(context, (uint64_t)cpu_ns);
     errno = saved_errno;
     if (cpu_ns > 0 || previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN)
         return;

@@ -1,27 +1,23 @@
 #include "runtime/features/sampling/samples.h"
 
 #include "base/pages.h"
+#include "runtime/core/openmp.h"
+#include "runtime/features/sampling/chains.h"
+#include "runtime/features/sampling/sampled_threads.h"
+#include "runtime/process/modules.h"
 
-enum { BUCKET_BITS = 16 };
-
-/* Entries are handed out in order, so that the memory in use grows with their number. Two threads may add
- * the same pair at once, which does no harm: readers sum them. */
 struct entry {
     const struct thread *thread; /* published last */
-    const struct node *node;
-    uint64_t address;
-    uint32_t module;
-    uint32_t next; /* this and the buckets hold index + 1 */
+    struct sample_key key;
+    uint32_t next; /* in its chain */
     uint64_t count;
     uint64_t cpu_ns;
 };
 
 static struct table {
-    uint32_t limit;
-    uint32_t used; /* may pass the limit */
     uint64_t moved_to_root;
     uint64_t dropped;
-    uint32_t buckets[1 << BUCKET_BITS];
+    struct chains chains;
     struct entry entries[];
 } * table;
 
@@ -31,43 +27,57 @@ static size_t size_for(uint32_t limit) {
 
 bool samples_start(uint32_t limit) {
     if (table)
-        pages_unmap(table, size_for(table->limit));
+        pages_unmap(table, size_for(table->chains.limit));
     table = pages_map(size_for(limit));
     if (table)
-        table->limit = limit;
-    return table != NULL;
+        table->chains.limit = limit;
+    sampled_threads_start();
+    return table && stacks_start(limit);
 }
 
-/* NULL if the pair is new and `room` entries are in use. */
-static struct entry *find_or_add(const struct thread *thread, const struct node *node, struct place place,
-                                 uint32_t room) {
-    uint32_t *bucket =
-        &table->buckets[hash_mix(hash_pair((uintptr_t)node, place.address)) >> (64 - BUCKET_BITS)];
-    uint32_t first = ACQUIRE(*bucket);
-    for (uint32_t at = first; at != 0; at = table->entries[at - 1].next) {
-        struct entry *entry = &table->entries[at - 1];
-        if (entry->node == node && entry->address == place.address && entry->module == place.module)
-            return entry;
-    }
-    const uint32_t index = LOAD(table->used) < room ? SHARED_ADD(table->used, 1) : table->limit;
-    if (index >= table->limit)
+static bool is_same_place(struct place a, struct place b) {
+    return a.address == b.address && a.module == b.module;
+}
+
+static bool is_same_key(const struct sample_key *a, const struct sample_key *b) {
+    return a->node == b->node && is_same_place(a->stack.place, b->stack.place) &&
+           a->stack.call == b->stack.call && a->stack.reach == b->stack.reach &&
+           a->thread_tag == b->thread_tag && is_same_place(a->start, b->start);
+}
+
+/* NULL if the key is new and `room` entries are in use. */
+static struct entry *find_or_add(const struct thread *thread, const struct sample_key *key, uint32_t room) {
+    const uint64_t call_and_thread = (uint64_t)key->stack.call << 32 | key->thread_tag;
+    uint32_t *chain =
+        chain_for(&table->chains,
+                  hash_pair(hash_pair((uintptr_t)key->node, key->stack.place.address), call_and_thread));
+    for (uint32_t at = ACQUIRE(*chain); at != 0; at = table->entries[at - 1].next)
+        if (is_same_key(&table->entries[at - 1].key, key))
+            return &table->entries[at - 1];
+    const uint32_t index = chains_claim(&table->chains, room);
+    if (index == NONE)
         return NULL;
     struct entry *entry = &table->entries[index];
-    entry->node = node;
-    entry->address = place.address;
-    entry->module = place.module;
+    entry->key = *key;
     PUBLISH(entry->thread, thread);
-    do
-        entry->next = first;
-    while (!__atomic_compare_exchange_n(bucket, &first, index + 1, true, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));
+    chain_prepend(chain, index, &entry->next);
     return entry;
 }
 
-bool samples_add(const struct thread *thread, const struct node *node, struct place place, uint64_t cpu_ns) {
-    struct entry *entry = find_or_add(thread, node, place, table->limit - table->limit / 4);
+bool samples_add(const struct thread *thread, struct sample_key key, uint64_t cpu_ns) {
+    const uint32_t limit = table->chains.limit;
+    struct entry *entry = find_or_add(thread, &key, limit - limit / 2);
     if (!entry) {
-        entry = find_or_add(thread, thread->root, place, table->limit);
-        SHARED_ADD(*(entry ? &table->moved_to_root : &table->dropped), !entry || node != thread->root);
+        key.stack.call = NONE;
+        key.stack.reach = key.stack.reach == STACK_NOT_TAKEN ? STACK_NOT_TAKEN : STACK_TOO_LONG;
+        entry = find_or_add(thread, &key, limit - limit / 4);
+    }
+    if (!entry) {
+        const bool moves = key.node != thread->root;
+        key.node = thread->root;
+        key.start = NO_PLACE;
+        entry = find_or_add(thread, &key, limit);
+        SHARED_ADD(*(entry ? &table->moved_to_root : &table->dropped), !entry || moves);
     }
     if (entry) {
         SHARED_ADD(entry->count, 1);
@@ -76,13 +86,23 @@ bool samples_add(const struct thread *thread, const struct node *node, struct pl
     return entry != NULL;
 }
 
-static uint32_t entry_count(void) {
-    const uint32_t used = LOAD(table->used);
-    return MIN(used, table->limit);
+bool samples_take(const ucontext_t *context, const struct thread *leader, uint64_t cpu_ns) {
+    const struct thread *own = this_thread;
+    const bool has_own_frames = own->root && (own->home->level == 0 || stack_top(own)->depth > 0);
+    if (!has_own_frames && !leader)
+        return false;
+    const struct node *node = has_own_frames ? stack_top(own) : openmp_enclosing_of(leader);
+    struct sample_key key = {node, node->depth > 0 ? modules_locate_call(LOAD(node->site)) : NO_PLACE,
+                             stacks_take(context), TAG_OF_NODE};
+    if (!has_own_frames)
+        key.thread_tag = sampled_thread_tag(leader, key.stack.place.module);
+    else
+        sampled_thread_note_seat();
+    return samples_add(has_own_frames ? own : leader, key, cpu_ns);
 }
 
 void samples_purge(const struct thread *thread) {
-    for (uint32_t i = 0; i < entry_count(); i++) {
+    for (uint32_t i = 0; i < chains_count(&table->chains); i++) {
         struct entry *entry = &table->entries[i];
         if (ACQUIRE(entry->thread) == thread) {
             STORE(entry->count, 0);
@@ -91,24 +111,55 @@ void samples_purge(const struct thread *thread) {
     }
 }
 
-bool samples_add_to(struct snapshot *snapshot) {
+/* A sample's thread is a tag, until sampled_threads.c has its turn. */
+static bool copy_entries(struct snapshot *snapshot, struct stack_copier *copier) {
     struct profile *profile = snapshot->profile;
-    for (uint32_t i = 0, count = entry_count(); i < count; i++) {
+    for (uint32_t i = 0, count = chains_count(&table->chains); i < count; i++) {
         const struct entry *entry = &table->entries[i];
+        const struct sample_key *key = &entry->key;
         const struct thread *thread = ACQUIRE(entry->thread);
         const uint32_t node =
-            thread && LOAD(entry->count) > 0 ? snapshot_node(snapshot, thread, entry->node) : NONE;
-        if (node != NONE && !VEC_PUSH(profile->code.samples, {node,
-                                                              {entry->address, entry->module},
-                                                              LOAD(entry->count),
-                                                              LOAD(entry->cpu_ns),
-                                                              NONE,
-                                                              STACK_NOT_TAKEN,
-                                                              UNAVAILABLE,
-                                                              NO_PLACE}))
+            thread && LOAD(entry->count) > 0 ? snapshot_node(snapshot, thread, key->node) : NONE;
+        if (node == NONE)
+            continue;
+        struct sample sample = {node,
+                                key->stack.place,
+                                LOAD(entry->count),
+                                LOAD(entry->cpu_ns),
+                                key->stack.call,
+                                key->stack.reach,
+                                key->thread_tag,
+                                key->start};
+        if (!stacks_copy(copier, profile, &sample.stack) || !VEC_PUSH(profile->code.samples, sample))
             return false;
     }
-    return profile_add_note(profile,
+    return true;
+}
+
+/* A few such stacks are usual, as in the dynamic linker, so they get a note only above one in a hundred. */
+static bool note_reach(struct profile *profile, enum stack_reach reach, const char *text) {
+    uint64_t all = 0, affected = 0;
+    for (size_t i = 0; i < profile->code.samples.count; i++) {
+        const struct sample *sample = &profile->code.samples.items[i];
+        all += sample->count;
+        affected += sample->reach == reach ? sample->count : 0;
+    }
+    return profile_add_note(profile, text, affected > all / 100 ? affected : 0);
+}
+
+bool samples_add_to(struct snapshot *snapshot) {
+    struct profile *profile = snapshot->profile;
+    struct stack_copier copier = {0};
+    const bool fits = copy_entries(snapshot, &copier);
+    stack_copier_free(&copier);
+    return fits &&
+           note_reach(profile, STACK_STOPPED,
+                      "samples whose callers are not all known, because some code has no unwind tables, or "
+                      "wrong ones") &&
+           note_reach(profile, STACK_TOO_LONG,
+                      "samples whose callers are not all known, because the stack was too deep or the table "
+                      "of stacks was full (PHASE_MAX_SAMPLE_PLACES)") &&
+           profile_add_note(profile,
                             "samples shown outside every phase, because their table was nearly full "
                             "(PHASE_MAX_SAMPLE_PLACES)",
                             LOAD(table->moved_to_root)) &&

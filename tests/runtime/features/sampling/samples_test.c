@@ -16,8 +16,11 @@ TEST(a_filling_table_gives_up_nodes_before_places_and_counts_both) {
     CHECK(samples_start(8));
     for (int32_t round = 0; round < 3; round++)
         for (uint64_t address = 0; address < 12; address++)
-            CHECK_EQUAL(samples_add(this_thread, stack_top(this_thread), (struct place){address, NONE}, 10),
-                        address < 8);
+            CHECK_EQUAL(
+                samples_add(this_thread,
+                            (struct sample_key){stack_top(this_thread), NO_PLACE, {{address, NONE}, NONE}},
+                            10),
+                address < 8);
     struct profile profile = {0};
     struct snapshot snapshot;
     CHECK(snapshot_take(&snapshot, &profile, ENDING_RUNNING, 0) && samples_add_to(&snapshot));
