@@ -1,12 +1,8 @@
 /* The kernel's counts for a thread, and the processor's counters through perf_event_open. */
-#include "base/message.h"
+#include "base/output.h"
 #include "runtime/features/metrics/meter.h"
 #include "runtime/process/proc.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <linux/perf_event.h>
-#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -44,60 +40,27 @@ static struct reading read_switches(const struct probe *probe, bool is_own) {
     return sum_of(switches[0].value, switches[1].value);
 }
 
-static const char *refusal(int error) {
-    if (error == EACCES || error == EPERM)
-        return "perf_event_open is not permitted; kernel.perf_event_paranoid must be 2 or less, and a "
-               "container "
-               "must allow the call";
-    if (error == ENOENT || error == EOPNOTSUPP || error == ENODEV)
-        return "this machine has no such counter; virtual machines often have none";
-    return error == ENOSYS ? "this system has no perf_event_open" : error_text(error);
-}
-
-/* Counts in user space only, which needs the least permission. read and close are called through syscall in
- * this file, where they are no cancellation points. */
 static const char *open_event(struct probe *probe) {
-    struct perf_event_attr event = {
+    const struct perf_event_attr attributes = {
         .type = probe->meter->type,
-        .size = sizeof event,
         .config = probe->meter->config,
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-        .exclude_kernel = 1,
-        .exclude_hv = 1,
     };
-    const int opened = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-    if (opened < 0)
-        return refusal(errno);
-    const char *cause = ioctl(opened, PERF_EVENT_IOC_ID, &probe->identity) != 0 ? refusal(errno) : NULL;
-    probe->descriptor = cause ? -1 : fcntl(opened, F_DUPFD_CLOEXEC, LOWEST_KEPT_DESCRIPTOR);
-    syscall(SYS_close, opened);
-    struct rlimit limit = {RLIM_INFINITY};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    if (probe->descriptor >= 0 && (rlim_t)probe->descriptor < limit.rlim_cur / 2)
-        return NULL;
-    if (probe->descriptor >= 0)
-        syscall(SYS_close, probe->descriptor);
-    return cause ? cause : "half of the file descriptors are left to the program; raise 'ulimit -n'";
+    return perf_event_open_for(&probe->event, attributes, 0);
 }
 
-/* The host may have closed the descriptor and got its number for a file of its own, which must be neither
- * read nor closed. No two events have the same id, and other files refuse the request. */
-static bool is_still_ours(const struct probe *probe) {
-    uint64_t identity = 0;
-    return ioctl(probe->descriptor, PERF_EVENT_IOC_ID, &identity) == 0 && identity == probe->identity;
-}
-
+/* Through syscall, read is no cancellation point. */
 static struct reading read_event(const struct probe *probe, bool is_own) {
     enum { VALUE, ENABLED_NS, RUNNING_NS, WORDS };
     uint64_t words[WORDS] = {0};
-    if (!is_still_ours(probe) || syscall(SYS_read, probe->descriptor, words, sizeof words) != sizeof words)
+    if (!perf_event_is_still_ours(&probe->event) ||
+        syscall(SYS_read, probe->event.descriptor, words, sizeof words) != sizeof words)
         return (struct reading){UNAVAILABLE};
     return (struct reading){words[VALUE], words[RUNNING_NS] < words[ENABLED_NS]};
 }
 
 static void close_event(const struct probe *probe) {
-    if (is_still_ours(probe))
-        syscall(SYS_close, probe->descriptor);
+    perf_event_close(&probe->event);
 }
 
 #define COUNT(name, title) \

@@ -5,14 +5,13 @@
 
 #include "base/registry.h"
 #include "profile/metrics.h"
+#include "runtime/process/perf_event.h"
 
 /* One meter on one thread. */
 struct probe {
     const struct meter *meter;
     uint32_t tid;
-    /* For `open` to fill in, if the meter needs them. */
-    int descriptor;
-    uint64_t identity;
+    struct perf_event event; /* for `open` to fill in, if the meter needs one */
 };
 
 struct reading {

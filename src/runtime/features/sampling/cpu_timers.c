@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "runtime/core/thread.h"
+#include "runtime/features/sampling/task_clocks.h"
+#include "runtime/features/sampling/weights.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -20,6 +22,7 @@ struct timer {
     uint32_t tid;
     int id;
     bool is_listed;
+    struct perf_event *task_clock; /* or NULL */
 };
 
 static struct timers {
@@ -27,6 +30,7 @@ static struct timers {
     int signal;
     int64_t period_ns;
     bool is_running;
+    bool has_task_clocks;
     VEC(struct timer) all;
     struct map by_tid; /* index + 1 */
     uint32_t signalled;
@@ -61,14 +65,26 @@ static int create_timer(uint32_t tid, bool is_new) {
 static void delete_timer(const struct timer *timer) {
     if (timer->id != NO_TIMER)
         syscall(SYS_timer_delete, timer->id);
+    if (timer->task_clock)
+        task_clock_close(timer->task_clock);
+}
+
+/* New threads are found by the library's own thread, which is not sampled. */
+static void start_timer(struct timer *timer, bool is_new) {
+    if (is_new && timer->tid == (uint32_t)syscall(SYS_gettid))
+        return;
+    timer->id = create_timer(timer->tid, is_new);
+    if (timer->id != NO_TIMER && timers.has_task_clocks)
+        timer->task_clock = task_clock_open(timer->tid);
 }
 
 static void note_thread(uint32_t tid, bool is_new) {
     const uint64_t known = map_get(&timers.by_tid, tid);
     if (known)
         timers.all.items[known - 1].is_listed = true;
-    else if (VEC_PUSH(timers.all, {tid, NO_TIMER, true}) && map_put(&timers.by_tid, tid, timers.all.count))
-        VEC_LAST(timers.all).id = create_timer(tid, is_new);
+    else if (VEC_PUSH(timers.all, {tid, NO_TIMER, true, NULL}) &&
+             map_put(&timers.by_tid, tid, timers.all.count))
+        start_timer(&VEC_LAST(timers.all), is_new);
 }
 
 static void list_threads(bool are_new) {
@@ -94,7 +110,7 @@ static void drop_ended_threads(void) {
     for (size_t i = 0; i < timers.all.count; i++) {
         const struct timer timer = timers.all.items[i];
         if (timer.is_listed || syscall(SYS_tgkill, getpid(), timer.tid, 0) == 0)
-            timers.all.items[kept++] = (struct timer){timer.tid, timer.id, false};
+            timers.all.items[kept++] = (struct timer){timer.tid, timer.id, false, timer.task_clock};
         else
             delete_timer(&timer);
     }
@@ -106,7 +122,17 @@ static void drop_ended_threads(void) {
         map_put(&timers.by_tid, timers.all.items[i].tid, i + 1);
 }
 
-void cpu_timers_start(int signal, int64_t period_ns) {
+static int64_t kernel_tick_ns(void) {
+    struct timespec tick = {0};
+    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+    return tick.tv_nsec;
+}
+
+void cpu_timers_start(int signal, int64_t period_ns, bool may_use_task_clocks) {
+    const int64_t tick_ns = kernel_tick_ns();
+    timers.has_task_clocks = may_use_task_clocks && period_ns <= tick_ns;
+    task_clocks_start(signal, period_ns);
+    weights_start(period_ns, tick_ns);
     timers.signal = signal;
     timers.period_ns = period_ns;
     timers.is_running = true;
@@ -140,21 +166,28 @@ void cpu_timers_stop(void) {
 void cpu_timers_forget(void) {
     timers = (struct timers){0};
     was_signalled = false;
+    task_clocks_forget();
+    weights_forget();
 }
 
-/* The kernel looks at CPU timers once a tick, and counts the periods that passed meanwhile as overruns. The
- * first signal to a new thread also stands for its time before it was found. */
+static void count_thread(void) {
+    if (!was_signalled)
+        SHARED_ADD(timers.signalled, 1);
+    was_signalled = true;
+}
+
+/* The kernel looks at CPU timers once a tick, and counts the periods that passed meanwhile as overruns. */
 int64_t cpu_timers_weigh(const siginfo_t *info) {
+    if (timers.has_task_clocks && task_clock_sent(info)) {
+        count_thread();
+        return weigh_user_time(task_clock_continue(info));
+    }
     const void *origin = info->si_value.sival_ptr;
     if (info->si_code != SI_TIMER || (origin != &of_old_thread && origin != &of_new_thread))
-        return 0;
-    const bool is_first = !was_signalled;
-    was_signalled = true;
-    if (is_first)
-        SHARED_ADD(timers.signalled, 1);
-    if (is_first && origin == &of_new_thread)
-        return clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    return ((int64_t)info->si_overrun + 1) * timers.period_ns;
+        return FOREIGN_SIGNAL;
+    count_thread();
+    return weigh_tick(origin == &of_new_thread ? SINCE_THREAD_START
+                                               : ((int64_t)info->si_overrun + 1) * timers.period_ns);
 }
 
 uint32_t cpu_timers_signalled(void) {

@@ -5,13 +5,13 @@
 #include "runtime/core/settings.h"
 #include "runtime/core/stack.h"
 #include "runtime/features/sampling/cpu_timers.h"
+#include "runtime/features/sampling/sample_signal.h"
 #include "runtime/features/sampling/samples.h"
 #include "runtime/process/background.h"
 #include "runtime/process/modules.h"
 #include "runtime/process/signals.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <ucontext.h>
 
 enum {
@@ -25,14 +25,11 @@ enum {
     SETTLED_AFTER_NS = 50 * NS_PER_MS,
 };
 
-/* Not SIGPROF, which belongs to gprof and other profilers that may be in the program. */
-#define SAMPLE_SIGNAL (SIGRTMAX - 3)
-
 static bool is_decided;
 static bool is_wanted;
 static uint64_t period_ns;
 static uint32_t max_places;
-static struct sigaction previous;
+static bool may_use_task_clocks;
 
 static struct progress {
     bool is_running;
@@ -50,15 +47,11 @@ static void take_sample(const ucontext_t *context, uint64_t cpu_ns) {
 static void on_signal(int signal, siginfo_t *info, void *context) {
     const int saved_errno = errno;
     const int64_t cpu_ns = cpu_timers_weigh(info);
-    if (cpu_ns > 0)
+    if (cpu_ns > 0 && !sample_signal_is_unwelcome(context))
         take_sample(context, (uint64_t)cpu_ns);
     errno = saved_errno;
-    if (cpu_ns > 0 || previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN)
-        return;
-    if (previous.sa_flags & SA_SIGINFO)
-        previous.sa_sigaction(signal, info, context);
-    else
-        previous.sa_handler(signal);
+    if (cpu_ns == FOREIGN_SIGNAL)
+        sample_signal_pass_on(signal, info, context);
 }
 
 static int64_t cpu_since_start_ns(void) {
@@ -70,9 +63,7 @@ static struct background_job watcher = {.purpose = "find the threads to sample",
 
 /* A program with a static copy of libphase replaces the handler too, and so retires a preloaded copy. */
 static void watch(void) {
-    struct sigaction current;
-    if (LOAD(progress.was_displaced) ||
-        (sigaction(SAMPLE_SIGNAL, NULL, &current) == 0 && current.sa_sigaction != on_signal)) {
+    if (LOAD(progress.was_displaced) || !sample_signal_goes_to(on_signal)) {
         cpu_timers_stop();
         STORE(progress.was_displaced, true);
         STORE(watcher.period_ns, NS_PER_SECOND);
@@ -91,13 +82,10 @@ static void start_sampling(void) {
         message("out of memory: cannot sample; a lower PHASE_MAX_SAMPLE_PLACES needs less");
         return;
     }
-    sigset_t ours;
-    sigemptyset(&ours);
-    sigaddset(&ours, SAMPLE_SIGNAL);
-    pthread_sigmask(SIG_UNBLOCK, &ours, NULL);
+    sample_signal_welcome();
     progress.cpu_at_start_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     progress.is_running = true;
-    cpu_timers_start(SAMPLE_SIGNAL, (int64_t)period_ns);
+    cpu_timers_start(sample_signal_number(), (int64_t)period_ns, may_use_task_clocks);
     watcher.period_ns = SHORTEST_WATCH_NS;
     background_start(&watcher);
 }
@@ -115,9 +103,8 @@ static void start(void) {
         return;
     period_ns = 1000 * setting_number("TAU_EBS_PERIOD", USUAL_PERIOD_US, 100, 10000000);
     max_places = (uint32_t)setting_number("PHASE_MAX_SAMPLE_PLACES", USUAL_MAX_PLACES, 1, 100000000);
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    sigfillset(&action.sa_mask);
-    sigaction(SAMPLE_SIGNAL, &action, &previous);
+    sample_signal_install(on_signal);
+    may_use_task_clocks = !setting_flag("PHASE_SAMPLE_TIMERS", false) && sample_signal_is_reserved();
     start_sampling();
 }
 
@@ -161,7 +148,7 @@ static bool add_samples(struct snapshot *snapshot) {
                             "threads not sampled, because the system refused a timer; raise 'ulimit -i'",
                             cpu_timers_refused()) &&
            profile_add_note(
-               profile, "processes whose sampling ended early, because they took over the signal SIGRTMAX-3",
+               profile, "processes whose sampling ended early, because they took over the sampler's signal",
                LOAD(progress.was_displaced));
 }
 

@@ -76,7 +76,7 @@ class Settings(SamplingCase):
 
     def test_overruns_make_up_for_the_tick(self):
         program = self.spinner(ONE_PHASE)
-        self.execute(program, env={"TAU_EBS_PERIOD": 100})
+        self.execute(program, env={"TAU_EBS_PERIOD": 100, "PHASE_SAMPLE_TIMERS": 1})
         self.assert_near(self.seconds_by_path()["A"], 0.3, 0.15)
         self.assertRegex(self.lines(), r" \d{2,4} Hz delivered, 10000 Hz asked for")
         self.execute(program, env={"TAU_EBS_PERIOD": 50000})
@@ -206,12 +206,6 @@ class Harmless(SamplingCase):
         done = self.execute(self.spinner("""#include <phase.h>
             int main(void) { phase_start("A"); SPIN(0.05); execl("./next", "next", NULL); }"""), env=SAMPLED)
         self.assertEqual(done.stdout, "alive")
-
-    def test_a_program_that_takes_the_signal_is_left_alone(self):
-        self.execute(self.spinner("""#include <phase.h>
-            int main(void) { signal(SIGRTMAX - 3, SIG_IGN); SPIN(0.1); usleep(500000); phase_finish(); }
-            """), env=SAMPLED)
-        self.assertIn("sampling ended early", self.lines())
 
 
 class Endings(SamplingCase):  # ctest: plain
