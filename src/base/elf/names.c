@@ -85,13 +85,13 @@ static bool put_decorated(struct output *output, struct text name, struct elf_na
 }
 
 /* gfortran names a contained procedure "inner.N". */
-static const char *contained_name(struct elf_names *names, const struct elf_symbol *symbol,
-                                  struct text name) {
+static const char *contained_name(struct elf_names *names, const struct elf_symbol *symbol, struct text name,
+                                  const char *source) {
     const char *suffix = name.start + name.length;
     if (suffix[0] != '.' || suffix[1] < '0' || suffix[1] > '9')
         return NULL;
     const char *whole = elf_scopes_at(scopes_of(names), symbol->address);
-    return whole && !strchr(whole, '.') ? whole : elf_scopes_named(scopes_of(names), name, NULL);
+    return whole && !strchr(whole, '.') ? whole : elf_scopes_named(scopes_of(names), name, source);
 }
 
 static struct routine_name name_of(struct elf_names *names, const char *spelling,
@@ -99,8 +99,8 @@ static struct routine_name name_of(struct elf_names *names, const char *spelling
     struct routine_name result;
     struct output output = output_to_string(result.text, sizeof result.text);
     const struct text name = without_suffixes(spelling);
-    const char *whole =
-        symbol ? contained_name(names, symbol, name) : elf_scopes_named(scopes_of(names), name, source);
+    const char *whole = symbol ? contained_name(names, symbol, name, source)
+                               : elf_scopes_named(scopes_of(names), name, source);
     if (whole && !is_main_program(name))
         put_string(&output, whole);
     else if (!put_decorated(&output, name, names))
@@ -111,6 +111,11 @@ static struct routine_name name_of(struct elf_names *names, const char *spelling
 
 struct routine_name elf_name_of(struct elf_names *names, const struct elf_symbol *symbol) {
     return name_of(names, symbol->name, symbol, NULL);
+}
+
+struct routine_name elf_name_in_unit(struct elf_names *names, const struct elf_symbol *symbol,
+                                     const char *source) {
+    return name_of(names, symbol->name, symbol, source);
 }
 
 struct routine_name elf_name_in_source(struct elf_names *names, const char *name, const char *source) {
@@ -124,6 +129,11 @@ bool elf_name_is_glue(const struct elf_names *names, const struct elf_symbol *sy
         if (is_main_program(without_suffixes(names->symbols.by_address.items[i].name)))
             return true;
     return false;
+}
+
+bool elf_name_is_outlined(const char *name) {
+    return strstr(name, "._omp_fn.") || strstr(name, "..omp_par") || strstr(name, ".omp_outlined") ||
+           strstr(name, ".omp_task_entry.");
 }
 
 void elf_names_free(struct elf_names *names) {

@@ -48,6 +48,10 @@ static void sort_by_address(struct elf_symbol *items, size_t count) {
     }
 }
 
+static bool is_routine(const Elf64_Sym *entry) {
+    return ELF64_ST_TYPE(entry->st_info) == STT_FUNC || ELF64_ST_TYPE(entry->st_info) == STT_GNU_IFUNC;
+}
+
 static void read_table(struct elf_symbols *symbols, const Elf64_Shdr *table, const Elf64_Shdr *strings) {
     const uint64_t count = table->sh_size / sizeof(Elf64_Sym);
     const Elf64_Sym *entries = array_at(symbols, table->sh_offset, count, sizeof *entries);
@@ -55,7 +59,7 @@ static void read_table(struct elf_symbols *symbols, const Elf64_Shdr *table, con
     if (!entries || !names || strings->sh_size == 0 || names[strings->sh_size - 1] != '\0')
         return;
     for (const Elf64_Sym *entry = entries; entry < entries + count; entry++)
-        if (ELF64_ST_TYPE(entry->st_info) == STT_FUNC && entry->st_shndx != SHN_UNDEF && entry->st_size > 0 &&
+        if (is_routine(entry) && entry->st_shndx != SHN_UNDEF && entry->st_size > 0 &&
             entry->st_name < strings->sh_size)
             VEC_PUSH(symbols->by_address, {entry->st_value, entry->st_size, names + entry->st_name});
     sort_by_address(symbols->by_address.items, symbols->by_address.count);
@@ -86,18 +90,36 @@ static struct text bytes_of(const struct elf_symbols *symbols, const Elf64_Shdr 
     return is_plain ? (struct text){bytes, section->sh_size} : text_of("");
 }
 
-struct text elf_section(const struct elf_symbols *symbols, const char *name) {
+static const Elf64_Shdr *section_named(const struct elf_symbols *symbols, const char *name) {
     const Elf64_Ehdr *header = symbols->file;
     const Elf64_Shdr *sections = sections_of(symbols);
     if (!sections || header->e_shstrndx >= header->e_shnum)
-        return text_of("");
+        return NULL;
     const struct text names = bytes_of(symbols, &sections[header->e_shstrndx]);
     const size_t size = strlen(name) + 1;
     for (uint32_t i = 0; i < header->e_shnum; i++)
         if (sections[i].sh_name + size <= names.length &&
             memcmp(names.start + sections[i].sh_name, name, size) == 0)
-            return bytes_of(symbols, &sections[i]);
-    return text_of("");
+            return &sections[i];
+    return NULL;
+}
+
+struct text elf_section(const struct elf_symbols *symbols, const char *name) {
+    const Elf64_Shdr *section = section_named(symbols, name);
+    return section ? bytes_of(symbols, section) : text_of("");
+}
+
+bool elf_has_section(const struct elf_symbols *symbols, const char *name) {
+    return section_named(symbols, name) != NULL;
+}
+
+struct elf_code elf_code_at(const struct elf_symbols *symbols, uint64_t address) {
+    const Elf64_Ehdr *header = symbols->file;
+    const Elf64_Shdr *sections = sections_of(symbols);
+    for (uint32_t i = 0; sections && i < header->e_shnum; i++)
+        if ((sections[i].sh_flags & SHF_EXECINSTR) && address - sections[i].sh_addr < sections[i].sh_size)
+            return (struct elf_code){sections[i].sh_addr, bytes_of(symbols, &sections[i]), header->e_machine};
+    return (struct elf_code){0, text_of(""), EM_NONE};
 }
 
 void elf_symbols_load(struct elf_symbols *symbols, const char *path) {

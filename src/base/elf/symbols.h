@@ -19,10 +19,19 @@ struct elf_symbols {
     size_t file_size;
 };
 
+struct elf_code {
+    uint64_t address;
+    struct text bytes;
+    uint32_t machine; /* EM_X86_64 and so on */
+};
+
 /* Leaves the table empty if the file is unreadable or no 64-bit ELF. */
 void elf_symbols_load(struct elf_symbols *symbols, const char *path);
 /* The routine that holds the address, or NULL. */
 const struct elf_symbol *elf_symbols_find(const struct elf_symbols *symbols, uint64_t address);
 /* The bytes of a section; empty if it is missing or compressed. */
 struct text elf_section(const struct elf_symbols *symbols, const char *name);
+bool elf_has_section(const struct elf_symbols *symbols, const char *name);
+/* The section of code that holds the address; empty if none does. */
+struct elf_code elf_code_at(const struct elf_symbols *symbols, uint64_t address);
 void elf_symbols_free(struct elf_symbols *symbols);

@@ -4,6 +4,15 @@
 
 #include <limits.h>
 
+/* A construct that is known by its body may begin with code that was inlined there. One that is known by a
+ * call stands where that call was written, wherever it was inlined. */
+static const struct source_place *link_of_construct(const struct source_place *source) {
+    const struct source_place *outermost = source;
+    while (outermost->inlined_at)
+        outermost = outermost->inlined_at;
+    return outermost->is_outlined && outermost->offset == 0 ? outermost : source;
+}
+
 static uint32_t name_by_line(struct run *run, const struct source_place *source,
                              const struct parallel_region *region, uint32_t raw) {
     char buffer[NAME_MAX + 600];
@@ -19,7 +28,7 @@ static uint32_t name_by_line(struct run *run, const struct source_place *source,
     return source->routine && !name.error ? run_intern(run, text_of(output_string(&name))) : raw;
 }
 
-/* Nearly always the first rank has them all, so addr2line runs once. */
+/* Nearly always the first rank has them all, so the binary is read once. */
 static void look_up_new_ones(struct run *run, const struct merged_rank *rank) {
     const struct parallel_records *records = &rank->profile->parallel;
     struct map *renamed = &run->parallel.construct_names;
@@ -32,9 +41,10 @@ static void look_up_new_ones(struct run *run, const struct merged_rank *rank) {
         const struct parallel_region *region = &records->regions.items[i];
         const uint32_t raw = rank->names[region->name];
         if (!kind_is_call(region->kind) && !map_get(renamed, raw))
-            map_put(
-                renamed, raw,
-                1 + name_by_line(run, places_find(&places, merged_place(rank, region->place)), region, raw));
+            map_put(renamed, raw,
+                    1 + name_by_line(
+                            run, link_of_construct(places_find(&places, merged_place(rank, region->place))),
+                            region, raw));
     }
     for (size_t i = 0; i < places.hints.count; i++)
         VEC_PUSH(run->parallel.hints, run_intern(run, text_of(places.hints.items[i])));

@@ -1,16 +1,12 @@
 #include "profile/run/places.h"
 
-#include "base/elf/names.h"
 #include "base/elf/notes.h"
-#include "base/files.h"
+#include "profile/source/binary.h"
 
 #include <fcntl.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 const char *places_keep(struct places *places, struct text text) {
@@ -47,113 +43,83 @@ static const char *refuse_module(struct places *places, const struct module *mod
     return NULL;
 }
 
-/* Gives addr2line's answers, or NULL. Each place is asked twice: the first time that GNU addr2line meets an
- * inlined Fortran routine without a linkage name, it names the routine around it instead. */
-static FILE *ask_addr2line(const struct places *places, const index_vec *asked, const char *path) {
-    const int questions = memfd_create("addresses", MFD_CLOEXEC),
-              answers = memfd_create("lines", MFD_CLOEXEC);
-    for (size_t i = 0; i < asked->count; i++) {
-        const uint64_t address = places->all.items[asked->items[i]].place.address;
-        dprintf(questions, "0x%lx\n0x%lx\n", address, address);
-    }
-    lseek(questions, 0, SEEK_SET);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, questions, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, answers, STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    const char *const arguments[] = {"addr2line", "-f", "-C", "-e", path, NULL};
-    pid_t child;
-    int status = -1;
-    if (posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ) == 0)
-        waitpid(child, &status, 0);
-    posix_spawn_file_actions_destroy(&actions);
-    close(questions);
-    if (status != 0) {
-        close(answers);
-        return NULL;
-    }
-    lseek(answers, 0, SEEK_SET);
-    return fdopen(answers, "r");
-}
-
-struct answer {
-    char *routine;
-    char *line; /* "file:line", perhaps with " (discriminator N)"; unknown parts are "??", "?" or 0 */
-    size_t routine_capacity;
-    size_t line_capacity;
-};
-
-static bool read_answer(FILE *answers, struct answer *answer) {
-    if (getline(&answer->routine, &answer->routine_capacity, answers) <= 0 ||
-        getline(&answer->line, &answer->line_capacity, answers) <= 0)
-        return false;
-    answer->routine[strcspn(answer->routine, "\n")] = '\0';
-    return true;
-}
-
-/* False if there is no debug information for the place. Code that the compiler made up has a file but no
- * line. */
-static bool take_answer(struct places *places, struct source_place *source, const struct answer *answer,
-                        struct elf_names *names, const struct elf_symbol *symbol) {
-    const char *colon = strrchr(answer->line, ':');
-    source->line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
-    if (source->line == 0)
-        return answer->line[0] == '/';
-    source->file = places_keep(places, (struct text){answer->line, (size_t)(colon - answer->line)});
-    if (answer->routine[0] != '?' && !(symbol && strcmp(symbol->name, answer->routine) == 0))
-        source->routine =
-            places_keep(places, text_of(elf_name_in_source(names, answer->routine, source->file).text));
-    return true;
-}
-
 bool is_system_library(const char *path) {
     return strncmp(path, "/usr/lib", strlen("/usr/lib")) == 0 || strncmp(path, "/lib", strlen("/lib")) == 0;
 }
 
-static const char *explain_missing_line(struct places *places, const char *path,
-                                        const struct elf_symbols *symbols) {
-    if (is_system_library(path))
-        return add_hint(places, "System libraries",
-                        "have no line tables; their debug packages give more routines");
-    return add_hint(places, path,
-                    symbols->is_stripped
-                        ? "is stripped; build it with -g and do not strip it to get routines and source lines"
-                        : "has code without a line table; compile with -g to get source lines");
+static const char *explain(struct places *places, const char *path, enum lack lack) {
+    switch (lack) {
+    case LACKS_NOTHING:
+        return NULL;
+    case LACKS_SYMBOLS:
+    case LACKS_LINE_TABLE:
+    case LACKS_DEBUG_FILE:
+        if (is_system_library(path))
+            return add_hint(places, "System libraries",
+                            "have no line tables; their debug packages give more routines");
+        if (lack == LACKS_DEBUG_FILE)
+            return add_hint(places, path,
+                            "has its debug information in a file that is not there; put that beside it to "
+                            "get source lines");
+        return add_hint(
+            places, path,
+            lack == LACKS_SYMBOLS
+                ? "is stripped; build it with -g and do not strip it to get routines and source lines"
+                : "has code without a line table; compile with -g to get source lines");
+    case LACKS_ADDR2LINE:
+        return add_hint(places, path,
+                        "has compressed or separate debug information, and addr2line could not be run; "
+                        "install binutils to get source lines");
+    case LACKS_NEWER_ADDR2LINE:
+        return add_hint(places, path,
+                        "has compressed or separate debug information that this addr2line cannot read; use a "
+                        "newer binutils, or build with -g -gz=none, to get source lines");
+    default:
+        return add_hint(places, path,
+                        "has debug information that is damaged or newer than DWARF 5; build with -gdwarf-4 "
+                        "to get source lines");
+    }
 }
 
-/* Such as the stubs that call shared libraries, which have no lines however the program is compiled. */
-static bool is_linker_code(const struct elf_symbols *symbols, const struct elf_symbol *symbol) {
-    return !symbol && !symbols->is_stripped;
+static const char *keep_if_any(struct places *places, const char *text) {
+    return text ? places_keep(places, text_of(text)) : NULL;
+}
+
+static void take_location(struct places *places, struct source_place *source, const struct location *location,
+                          const char *path) {
+    source->hint = explain(places, path, location->lack);
+    for (const struct source_link *link = &location->innermost;; link = link->inlined_at) {
+        source->routine = keep_if_any(places, link->routine);
+        source->file = keep_if_any(places, link->file);
+        source->line = link->line;
+        source->offset = location->offset;
+        if (!link->inlined_at)
+            break;
+        source->inlined_at = arena_alloc(&places->links, sizeof *source);
+        source->inlined_at->place = source->place;
+        source = source->inlined_at;
+    }
+    source->callee = keep_if_any(places, location->callee);
+    source->is_glue = location->is_glue;
+    source->is_outlined = location->is_outlined;
 }
 
 static void look_up(struct places *places, const index_vec *asked, const char *path) {
-    struct elf_names names = {0};
-    elf_symbols_load(&names.symbols, path);
-    FILE *answers = ask_addr2line(places, asked, path);
-    struct answer answer = {0};
-    for (size_t i = 0; i < asked->count; i++) {
-        struct source_place *source = &places->all.items[asked->items[i]];
-        const struct elf_symbol *symbol = elf_symbols_find(&names.symbols, source->place.address);
-        if (symbol) {
-            source->routine = places_keep(places, text_of(elf_name_of(&names, symbol).text));
-            source->offset -= symbol->address;
-        }
-        bool is_answered = answers != NULL;
-        for (int32_t time = 0; is_answered && time < 2; time++)
-            is_answered = read_answer(answers, &answer);
-        if (!is_answered)
-            source->hint =
-                add_hint(places, "addr2line", "could not be run; install binutils to get source lines");
-        else if (!take_answer(places, source, &answer, &names, symbol) &&
-                 !is_linker_code(&names.symbols, symbol))
-            source->hint = explain_missing_line(places, path, &names.symbols);
-    }
-    if (answers)
-        fclose(answers);
-    free(answer.routine);
-    free(answer.line);
-    elf_names_free(&names);
+    struct locations found = {0};
+    struct location_pool pool = {0};
+    for (size_t i = 0; i < asked->count; i++)
+        VEC_PUSH(found.all, {.address = places->all.items[asked->items[i]].place.address});
+    found.pool = &pool;
+    binary_locate(
+        path,
+        run_text(places->run,
+                 places->run->modules.items[places->all.items[asked->items[0]].place.module].build_id)
+            .start,
+        &found);
+    for (size_t i = 0; i < asked->count; i++)
+        take_location(places, &places->all.items[asked->items[i]], &found.all.items[i], path);
+    VEC_FREE(found.all);
+    location_pool_free(&pool);
 }
 
 static void resolve_module(struct places *places, const index_vec *asked, const struct module *module) {
@@ -201,6 +167,7 @@ void places_free(struct places *places) {
     VEC_FREE(places->hints);
     map_free(&places->index);
     names_free(&places->texts);
+    arena_free(&places->links);
 }
 
 struct place_label places_label(const struct places *places, struct place place, bool with_folder) {

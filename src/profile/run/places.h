@@ -1,4 +1,4 @@
-/* Turns a run's places into routines and source lines, with one addr2line for each module. */
+/* Turns a run's places into routines and source lines. */
 #pragma once
 
 #include "profile/run/run.h"
@@ -26,6 +26,7 @@ struct places {
     const struct run *run;
     VEC(struct source_place) all;
     struct map index;
+    struct arena links;
     struct names texts;      /* so equal texts of places are equal pointers */
     VEC(const char *) hints; /* why lines are missing and how to get them, one sentence each */
 };

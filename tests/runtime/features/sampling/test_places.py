@@ -102,8 +102,10 @@ class Missing(SamplingCase):  # ctest: plain
         self.assert_best(r"^program +\?$", "program is stripped")
 
     def test_no_addr2line(self):
-        self.sample()
-        self.assert_best(r"^program +main$", "install binutils", env={"PATH": self.folder})
+        for flags, row, hint in ([], "program.c:3 ", ""), (["-gz"], r"^program +main$", "install binutils"):
+            self.execute(self.spinner(BUSY, flags=flags), env={"PHASE_SAMPLE": "1"})
+            self.assert_best(row, hint, env={"PATH": self.folder})
+        self.assertIn("program.c:3 ", self.hot_lines()[0].text)
 
     def test_rebuilt_or_removed(self):
         for flags in ["-Wl,--build-id"], ["-Wl,--build-id=none"]:
@@ -158,7 +160,7 @@ class ViolationLines(SamplingCase):
         self.assertIn(f"{self.folder}/program.f90:4: never stopped", report)
 
     def test_routine_and_offset_without_lines(self):
-        for flags, env, hint in (["-g0"], {}, "-g"), ([], {"PATH": build.PHASE.parent}, "binutils"):
+        for flags, env, hint in (["-g0"], {}, "-g"), (["-gz"], {"PATH": build.PHASE.parent}, "binutils"):
             with self.subTest(hint):
                 report = self.check(*flags, env=env)
                 self.assertRegex(report, r"work::step\+0x[0-9a-f]+ in program: stray stop")

@@ -1,0 +1,10 @@
+/* Lines and inlined routines from a binary's own DWARF. Of a unit that has none of the addresses, only the
+ * root is read. */
+#pragma once
+
+#include "base/elf/names.h"
+#include "profile/source/location.h"
+
+/* For each address that a unit has, sets the chain of links and `lack`. `names` must have no scopes yet, and
+ * gets those of the units that were read. False if no unit could be read at all. */
+bool debug_info_locate(struct elf_names *names, struct locations *locations);
