@@ -7,6 +7,7 @@
 #include "runtime/features/sampling/cpu_timers.h"
 #include "runtime/features/sampling/sample_signal.h"
 #include "runtime/features/sampling/samples.h"
+#include "runtime/features/sampling/weights.h"
 #include "runtime/process/background.h"
 #include "runtime/process/modules.h"
 #include "runtime/process/signals.h"
@@ -40,8 +41,10 @@ static struct progress {
 } progress;
 
 static void take_sample(const ucontext_t *context, uint64_t cpu_ns) {
+    const int64_t began_ns = clock_ns(CLOCK_MONOTONIC);
     if (samples_take(context, ACQUIRE(progress.leader), cpu_ns))
         SHARED_ADD(progress.sampled_ns, cpu_ns);
+    weights_rest_after(clock_ns(CLOCK_MONOTONIC) - began_ns);
 }
 
 static void on_signal(int signal, siginfo_t *info, void *context) {

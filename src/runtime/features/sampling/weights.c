@@ -10,6 +10,9 @@ enum { USER_AND_KERNEL_CLOCK = -4, USER_CLOCK = -3 };
  * cause, such as a task clock that the host has closed. */
 enum { PATIENCE_TICKS = 6 };
 
+/* The limit is for a sample that took long only because its thread lost the processor. */
+enum { REST_FACTOR = 4, LONGEST_REST_NS = 2000000 };
+
 static int64_t usual_period_ns, patience_ns;
 
 static THREAD_LOCAL struct account {
@@ -18,6 +21,7 @@ static THREAD_LOCAL struct account {
     int64_t
         excess_ns; /* a task clock runs on while a hypervisor has the processor, and the CPU clock does not */
     int64_t user_ns, kernel_ns;
+    int64_t rest_ends_ns, kept_ns;
 } account;
 
 void weights_start(int64_t period_ns, int64_t tick_ns) {
@@ -29,12 +33,19 @@ void weights_forget(void) {
     account = (struct account){0};
 }
 
+void weights_rest_after(int64_t sampling_ns) {
+    account.rest_ends_ns = clock_ns(CLOCK_MONOTONIC) + MIN(REST_FACTOR * sampling_ns, LONGEST_REST_NS);
+}
+
 int64_t weigh_user_time(int64_t period_ns) {
     const int64_t returned_ns = MIN(account.excess_ns, period_ns / 2);
     account.has_task_clock = true;
     account.excess_ns -= returned_ns;
     account.weighed_ns += period_ns - returned_ns;
-    return period_ns - returned_ns;
+    const int64_t weight_ns = account.kept_ns + period_ns - returned_ns;
+    const bool is_resting = clock_ns(CLOCK_MONOTONIC) < account.rest_ends_ns;
+    account.kept_ns = is_resting ? weight_ns : 0;
+    return is_resting ? 0 : weight_ns;
 }
 
 static bool tick_was_in_kernel(void) {

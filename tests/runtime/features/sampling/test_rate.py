@@ -56,6 +56,20 @@ class Rate(RateCase):  # ctest: plain
             self.assert_near(sampled[name], seconds, 0.35)
         self.assert_near(sum(sampled.values()), sum(used.values()), 0.1)
 
+    def test_a_program_gets_on_though_a_sample_takes_longer_than_a_period(self):
+        done = self.execute(self.program("""
+            static __attribute__((noinline)) void descend(int depth) {
+                if (depth > 0) descend(depth - 1);
+                else for (int turn = 0; turn < 300000000; turn++) __asm__ volatile("" : "+r"(turn));
+                __asm__ volatile("");
+            }
+            int main(void) {
+                const double began = cpu_seconds();
+                phase_start("A"); descend(20000); phase_stop("A");
+                printf("%f", cpu_seconds() - began);
+            }"""), env=FASTEST)
+        self.assert_near(sum(self.seconds_by_path().values()), float(done.stdout))
+
     def test_samples_do_not_keep_step_with_a_loop_of_their_period(self):
         done = self.execute(self.program("""int main(void) {
                 const char *names[] = {"0", "1", "2", "3"};
