@@ -14,6 +14,7 @@ struct request {
     double fail_above; /* negative if not given */
     VEC(const char *) folders;
     size_t folders_before;
+    struct sampled_changes samples;
 };
 
 /* argv[0] is passed over. */
@@ -59,6 +60,7 @@ static enum load_result add_run(struct comparison *comparison, struct request *r
     const enum load_result result = run_load(&run, &source);
     if (result != LOAD_FAILED) {
         comparison_add(comparison, side, &run, &spreads, &request->options);
+        sampled_changes_add(&request->samples, side, &run);
         fputs(side == BEFORE ? "Before  " : "After   ", stdout);
         print_run_line(&run, text_of(source.directory), terminal_columns() / 3);
         print_note_lines(&run);
@@ -79,7 +81,7 @@ static int judge(struct comparison *comparison, const struct request *request) {
     comparison_finish(comparison);
     print_selection("rank", &request->source.ranks);
     print_selection("thread", &request->source.threads);
-    print_diff(comparison, &request->options);
+    print_diff(comparison, &request->samples, &request->options);
     if (request->fail_above < 0)
         return STATUS_FINE;
     if (!matches_any(comparison)) {
@@ -101,6 +103,7 @@ static int run_diff(int argc, char **argv) {
     }
     const int status = worst == LOAD_FAILED ? STATUS_BAD_INPUT : judge(&comparison, &request);
     comparison_free(&comparison);
+    sampled_changes_free(&request.samples);
     VEC_FREE(request.folders);
     return worst == LOAD_WHOLE ? status : STATUS_BAD_INPUT;
 }

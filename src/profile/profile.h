@@ -82,6 +82,7 @@ enum node_flag {
     NODE_ESTIMATED = 128, /* every call was counted, but only some were timed */
     NODE_MPI = 256,       /* these two have a struct parallel_region */
     NODE_OPENMP = 512,
+    NODE_SAMPLED = 1024, /* in no file: a routine that samples were seen in, whose calls are unknown */
 };
 
 /* A parent comes before its children, whose times add up to at most its own, unless PROCESS_OVERLAPS is set.

@@ -53,7 +53,10 @@ static bool add_samples(struct listing *listing) {
     const bool is_clear = keep_matching_paths(&paths, listing->given, &listing->source);
     for (size_t i = 0; i < rows.count; i++) {
         if (is_among(&paths, rows.items[i].file)) {
-            struct sampled_row *sum = &figures_of(listing, rows.items[i].line)->sampled;
+            struct line_figures *figures = figures_of(listing, rows.items[i].line);
+            struct sampled_row *sum = &figures->sampled;
+            if (rows.items[i].activity)
+                VEC_PUSH(figures->activities, rows.items[i]);
             sum->count += rows.items[i].count;
             sum->cpu_ns += rows.items[i].cpu_ns;
             listing->module = rows.items[i].module;
@@ -83,6 +86,8 @@ bool listing_build(struct listing *listing, const struct run *run, const char *p
 }
 
 void listing_free(struct listing *listing) {
+    for (size_t i = 0; i < listing->lines.count; i++)
+        VEC_FREE(listing->lines.items[i].activities);
     VEC_FREE(listing->lines);
     map_free(&listing->line_index);
     sampled_free(&listing->sampled);

@@ -7,7 +7,8 @@ struct line_figures {
     uint32_t line;
     bool is_counted;
     uint64_t count;
-    struct sampled_row sampled;
+    struct sampled_row sampled; /* with the libraries that it calls */
+    sampled_rows activities;    /* the parts of that which were in libraries, the largest first */
 };
 
 struct listing {

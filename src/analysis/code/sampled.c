@@ -1,5 +1,7 @@
 #include "analysis/code/sampled.h"
 
+#include "analysis/code/activities.h"
+#include "analysis/code/frames.h"
 #include "analysis/sums.h"
 
 #include <limits.h>
@@ -22,13 +24,16 @@ static void index_by_node(struct sampled *sampled) {
         sampled->by_node.items[--starts[run->code.samples.items[i].node]] = i;
 }
 
-/* Every program has a little code without lines, so only what matters gets a hint. */
+/* Every program has a little code without lines, so only what matters gets a hint. A library that is named at
+ * the user's line needs none. */
 static void choose_hints(struct sampled *sampled) {
     const struct run_code *code = &sampled->run->code;
     struct sums ns_by_hint = {0};
     for (size_t i = 0; i < code->samples.count; i++) {
+        const struct sampled_row *routine = &sampled->charged.items[i].routine;
         const uintptr_t hint = (uintptr_t)places_find(&sampled->places, code->samples.items[i].place)->hint;
-        sums_add(&ns_by_hint, hint, code->samples.items[i].cpu_ns);
+        if (!routine->is_in_library || !routine->routine || !sampled->charged.items[i].line.file)
+            sums_add(&ns_by_hint, hint, code->samples.items[i].cpu_ns);
     }
     for (size_t i = 0; i < sampled->places.hints.count; i++) {
         const char *hint = sampled->places.hints.items[i];
@@ -63,16 +68,52 @@ static void choose_labels(struct places *places) {
     enum { SHARED = 1 };
     SCOPED_MAP struct map owner_of = {0};
     for (size_t i = 0; i < places->all.count; i++) {
-        struct source_place *source = &places->all.items[i];
-        if (!source->routine)
-            continue;
-        source->label = places_keep(places, text_of(last_part_of(source->routine)));
-        const uint64_t owner = map_get(&owner_of, (uintptr_t)source->label), own = (uintptr_t)source->routine;
-        map_put(&owner_of, (uintptr_t)source->label, owner == 0 || owner == own ? own : SHARED);
+        for (struct source_place *link = &places->all.items[i]; link && link->routine;
+             link = link->inlined_at) {
+            link->label = places_keep(places, text_of(last_part_of(link->routine)));
+            const uint64_t owner = map_get(&owner_of, (uintptr_t)link->label), own = (uintptr_t)link->routine;
+            map_put(&owner_of, (uintptr_t)link->label, owner == 0 || owner == own ? own : SHARED);
+        }
     }
     for (size_t i = 0; i < places->all.count; i++)
-        if (map_get(&owner_of, (uintptr_t)places->all.items[i].label) == SHARED)
-            places->all.items[i].label = places->all.items[i].routine;
+        for (struct source_place *link = &places->all.items[i]; link; link = link->inlined_at)
+            if (map_get(&owner_of, (uintptr_t)link->label) == SHARED)
+                link->label = link->routine;
+}
+
+static void sort_modules(struct sampled *sampled) {
+    const struct run *run = sampled->run;
+    for (uint32_t i = 0; i < run->modules.count; i++)
+        if (!map_get(&sampled->is_program, i) &&
+            is_runtime_library(run_text(run, run->modules.items[i].path).start))
+            map_put(&sampled->is_runtime, i, true);
+    for (size_t i = 0; i < sampled->places.all.count; i++)
+        sampled->has_lines |= sampled->places.all.items[i].file &&
+                              map_get(&sampled->is_program, sampled->places.all.items[i].place.module);
+}
+
+static void charge_samples(struct sampled *sampled) {
+    const struct run_code *code = &sampled->run->code;
+    struct frame_builder builder = {sampled};
+    for (size_t i = 0; i < code->samples.count; i++) {
+        frames_read(&builder, &code->samples.items[i], NONE, 0);
+        frames_build(&builder, &code->samples.items[i]);
+        const sampled_rows frames = builder.frames;
+        size_t users = frames.count;
+        while (users > 0 && !frames.items[users - 1].file)
+            users--;
+        struct charged_sample charged = {VEC_LAST(frames), VEC_LAST(frames)};
+        if (users > 0 && users < frames.count) {
+            charged.line = frames.items[users - 1];
+            charged.line.activity = frames.items[users].activity;
+        }
+        charged.line.activity = charged.line.file ? charged.line.activity : NULL;
+        charged.routine =
+            (struct sampled_row){charged.routine.routine, charged.routine.label, charged.routine.module,
+                                 .is_in_library = charged.routine.is_in_library};
+        VEC_PUSH(sampled->charged, charged);
+    }
+    frames_free(&builder);
 }
 
 void sampled_load(struct sampled *sampled, const struct run *run) {
@@ -86,13 +127,18 @@ void sampled_load(struct sampled *sampled, const struct run *run) {
         sampled->count += run->code.samples.items[i].count;
         sampled->cpu_ns += run->code.samples.items[i].cpu_ns;
         places_ask(&sampled->places, run->code.samples.items[i].place);
+        places_ask(&sampled->places, run->code.samples.items[i].start);
     }
     if (run->code.samples.count == 0)
         return;
+    for (size_t i = 0; i < run->code.stacks.count; i++)
+        places_ask(&sampled->places, run->code.stacks.items[i].place);
     places_resolve(&sampled->places);
     drop_foreign_lines(sampled);
-    choose_hints(sampled);
     choose_labels(&sampled->places);
+    sort_modules(sampled);
+    charge_samples(sampled);
+    choose_hints(sampled);
     index_by_node(sampled);
 }
 
@@ -101,6 +147,9 @@ void sampled_free(struct sampled *sampled) {
         source_text_free(sampled->sources.items[i]);
     VEC_FREE(sampled->sources);
     VEC_FREE(sampled->hints);
+    VEC_FREE(sampled->charged);
+    map_free(&sampled->is_runtime);
+    map_free(&sampled->activities);
     VEC_FREE(sampled->by_node);
     VEC_FREE(sampled->node_starts);
     map_free(&sampled->is_program);
@@ -112,20 +161,16 @@ void sampled_free(struct sampled *sampled) {
 struct sampled_row sampled_row_of(const struct sampled *sampled, const struct run_sample *sample,
                                   enum sampled_by by) {
     const struct run *run = sampled->run;
-    const struct source_place *source = places_find(&sampled->places, sample->place);
-    struct sampled_row row = {.count = sample->count, .cpu_ns = sample->cpu_ns};
-    if (sample->place.module != NONE) {
+    const struct charged_sample *charged = &sampled->charged.items[sample - run->code.samples.items];
+    struct sampled_row row = by == BY_LINE      ? charged->line
+                             : by == BY_ROUTINE ? charged->routine
+                                                : (struct sampled_row){0};
+    if (by == BY_LIBRARY && sample->place.module != NONE) {
         row.module = run_text(run, run->modules.items[sample->place.module].path).start;
         row.is_in_library = !map_get(&sampled->is_program, sample->place.module);
     }
-    if (by != BY_LIBRARY) {
-        row.routine = source->routine;
-        row.label = source->label;
-    }
-    if (by == BY_LINE) {
-        row.file = source->file;
-        row.line = source->line;
-    }
+    row.count = sample->count;
+    row.cpu_ns = sample->cpu_ns;
     return row;
 }
 
@@ -141,6 +186,8 @@ static int hottest_first(const void *a, const void *b) {
         return compare_texts(ours->file, theirs->file);
     if (ours->line != theirs->line)
         return ours->line < theirs->line ? -1 : 1;
+    if (ours->activity != theirs->activity)
+        return compare_texts(ours->activity, theirs->activity);
     return ours->routine != theirs->routine ? compare_texts(ours->routine, theirs->routine)
                                             : compare_texts(ours->module, theirs->module);
 }
@@ -148,7 +195,9 @@ static int hottest_first(const void *a, const void *b) {
 static void add_sample(const struct sampled *sampled, uint32_t sample, enum sampled_by by, struct map *index,
                        sampled_rows *rows) {
     const struct sampled_row row = sampled_row_of(sampled, &sampled->run->code.samples.items[sample], by);
-    const uint64_t what = row.file ? hash_pair((uintptr_t)row.file, row.line) : (uintptr_t)row.routine;
+    const uint64_t what = row.file
+                              ? hash_pair(hash_pair((uintptr_t)row.file, row.line), (uintptr_t)row.activity)
+                              : (uintptr_t)row.routine;
     const uint32_t at = map_number(index, hash_pair(what, (uintptr_t)row.module), rows->count);
     if (at == rows->count) {
         VEC_PUSH(*rows, row);
@@ -219,4 +268,31 @@ struct place_label sampled_name(const struct sampled_row *row) {
 
 struct place_label sampled_label(const struct sampled_row *row) {
     return with_library(row, row->label);
+}
+
+struct place_label sampled_position(const struct sampled_row *row) {
+    struct place_label label = {"unknown"};
+    if (row->file)
+        snprintf(label.text, sizeof label.text, "%s:%u%s%s", basename(row->file), row->line,
+                 row->activity ? " " : "", text_of(row->activity).start);
+    else if (row->module)
+        snprintf(label.text, sizeof label.text, "%s", basename(row->module));
+    return label;
+}
+
+/* CPU time that no sample stands for is taken to be spread evenly over the run. */
+double sampled_off_cpu_ns(const struct sampled *sampled, const uint32_t *nodes, size_t node_count) {
+    enum { DEVIATIONS = 3 };
+    const struct run *run = sampled->run;
+    double wall_ns = 0, cpu_ns = 0;
+    for (size_t i = 0; sampled->count > 0 && i < (nodes ? node_count : run->nodes.count); i++) {
+        const uint32_t node = nodes ? nodes[i] : (uint32_t)i;
+        wall_ns += (double)run->nodes.items[node].time.self;
+        for (uint32_t at = sampled->node_starts.items[node]; at < sampled->node_starts.items[node + 1]; at++)
+            cpu_ns += (double)run->code.samples.items[sampled->by_node.items[at]].own_thread_ns;
+    }
+    const double period_ns = (double)sampled->cpu_ns / (double)MAX(sampled->count, 1);
+    const double off_ns =
+        wall_ns - cpu_ns - (double)sampled->unsampled_ns * fmin(wall_ns / fmax((double)run->thread_ns, 1), 1);
+    return off_ns > DEVIATIONS * sqrt(period_ns * (cpu_ns + period_ns)) ? off_ns : 0;
 }

@@ -8,8 +8,9 @@
 /* A count of n is uncertain by about its square root: from here on, by less than a third. */
 enum { ENOUGH_SAMPLES = 10 };
 
-/* Code without lines has one row for each routine even by line, and code without symbols one for its module.
- */
+/* By line, time in a library stands at the last line of the user's that was on the stack, with a row for each
+ * activity. Code without lines has one row for each routine even so, and code without symbols one for its
+ * module. */
 enum sampled_by { BY_LINE, BY_ROUTINE, BY_LIBRARY };
 
 /* Texts last until sampled_free, and equal ones are equal pointers. */
@@ -19,12 +20,18 @@ struct sampled_row {
     const char *module;  /* the path of the program or library; NULL if unknown */
     const char *file;    /* a full path; NULL unless the row is a line */
     uint32_t line;
+    const char *activity; /* like "in pow" or "copying an array section"; NULL for the user's own code */
     bool is_in_library;
     uint64_t count;
     uint128 cpu_ns;
 };
 
 typedef VEC(struct sampled_row) sampled_rows;
+
+/* The same routine, or code of the same file that has no name. */
+static inline uint64_t frame_identity(const struct sampled_row *frame) {
+    return hash_pair((uintptr_t)frame->routine, (uintptr_t)frame->module);
+}
 
 struct sampled {
     const struct run *run;
@@ -36,9 +43,16 @@ struct sampled {
     bool has_marks;          /* a row with too few samples was shown */
 
     struct places places;
+    VEC(struct charged_sample {
+        struct sampled_row line;
+        struct sampled_row routine;
+    }) charged;              /* beside the run's samples */
     index_vec by_node;       /* indexes of samples, in order of node */
     index_vec node_starts;   /* where each node begins in by_node, and where the last ends */
     struct map is_program;   /* by module */
+    struct map is_runtime;   /* the same: see activities.h */
+    bool has_lines;          /* the program has */
+    struct map activities;   /* for frames.c */
     struct map source_index; /* by a row's `file` */
     VEC(struct source_text *) sources;
     struct arena storage;
@@ -66,3 +80,9 @@ const struct source_text *sampled_source(struct sampled *sampled, const struct s
 struct place_label sampled_name(const struct sampled_row *row);
 /* The same for people: "relax". */
 struct place_label sampled_label(const struct sampled_row *row);
+/* For a line: "eos.f90:14", or "eos.f90:14 in pow". Without one, its program or library. */
+struct place_label sampled_position(const struct sampled_row *row);
+
+/* How long the threads of some nodes were in them with no child open, and yet not on a processor. `nodes` is
+ * NULL for all. 0 if that is within the error of sampling. */
+double sampled_off_cpu_ns(const struct sampled *sampled, const uint32_t *nodes, size_t node_count);

@@ -331,6 +331,16 @@ struct merged_rank run_merge(struct run *run, const struct profile *profile) {
     return rank;
 }
 
+void run_link_children(struct run *run) {
+    struct run_node *nodes = run->nodes.items;
+    for (size_t i = 0; i < run->nodes.count; i++)
+        nodes[i].first_child = NONE;
+    for (uint32_t i = (uint32_t)run->nodes.count; i-- > RUN_ROOT + 1;) {
+        nodes[i].next_sibling = nodes[nodes[i].parent].first_child;
+        nodes[nodes[i].parent].first_child = i;
+    }
+}
+
 void run_finish(struct run *run) {
     run_metrics_finish(run);
     regions_finish(run);
@@ -341,12 +351,9 @@ void run_finish(struct run *run) {
         if (node->time.busiest_self >> 127)
             node->time.busiest_self = 0;
         run->thread_ns += node->time.self;
-        if (i == RUN_ROOT)
-            break;
-        run->starts += node->calls;
-        node->next_sibling = run->nodes.items[node->parent].first_child;
-        run->nodes.items[node->parent].first_child = i;
+        run->starts += i == RUN_ROOT ? 0 : node->calls;
     }
+    run_link_children(run);
 }
 
 void run_free(struct run *run) {

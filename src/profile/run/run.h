@@ -144,6 +144,8 @@ static inline double deviation_of(const struct statistics *values) {
 /* Start with a zeroed run; merge each rank; then finish. */
 struct merged_rank run_merge(struct run *run, const struct profile *profile);
 void run_finish(struct run *run);
+/* Again, after nodes were added to a finished run. */
+void run_link_children(struct run *run);
 void run_free(struct run *run);
 
 uint32_t run_intern(struct run *run, struct text text);

@@ -1,12 +1,12 @@
 /* The call graph in Callgrind's format, for KCachegrind.
  *
  * Regions are functions whose first event is measured time. Samples are a second event: each sampled routine
- * is a function with line costs, called by the regions in which its samples fell. So neither total disturbs
- * the other. Each metric is one more event. */
+ * is a function with line costs, and each stack is a chain of calls from the region in which its sample fell.
+ * So neither total disturbs the other. Each metric is one more event. */
 #include "report/export.h"
 
 #include "analysis/call_graph.h"
-#include "analysis/code/sampled.h"
+#include "analysis/code/sampled_paths.h"
 #include "analysis/pruning.h"
 #include "analysis/sums.h"
 #include "phase.h"
@@ -18,10 +18,19 @@ static const spelling as_it_is = {0}, in_event = {[' '] = "_"};
 
 typedef VEC(uint128) sum_vec;
 
-/* The samples of one line within one region. */
+/* The samples of one line within one region, or of one call that the region makes. */
 struct line_cost {
     uint32_t row;
     struct sampled_row line;
+};
+
+typedef VEC(struct line_cost) line_costs;
+
+/* The samples in which a line was running, or was waiting for one of its callees. */
+struct step {
+    struct sampled_row line;
+    struct sampled_row callee;
+    bool is_call;
 };
 
 struct writer {
@@ -30,10 +39,14 @@ struct writer {
     struct flat flat;
     struct call_graph graph;
     struct sampled sampled;
-    VEC(struct line_cost) costs; /* by row, and the costliest first */
-    VEC(const char *) homes;     /* by row: the file with its costliest line in the program, or NULL */
-    struct sums sampled_below;   /* by caller and callee */
-    struct map file_ids;         /* by path */
+    line_costs entries; /* by row */
+    VEC(struct step) steps;
+    struct map entry_index;
+    struct map step_index;
+    index_vec kept;
+    VEC(const char *) homes;   /* by row: the file with its costliest line in the program, or NULL */
+    struct sums sampled_below; /* by caller and callee */
+    struct map file_ids;       /* by path */
     struct map routine_ids;
     VEC(bool) is_named; /* by row */
 };
@@ -56,25 +69,68 @@ static void sum_samples_by_edge(struct writer *writer, sum_vec *sampled_ns) {
     }
 }
 
+/* NONE if the sample fell in a region that was filtered out. */
+static uint32_t row_of_sample(const struct writer *writer, const struct run_sample *sample) {
+    const uint32_t node = writer->outline.node_of.items[sample->node];
+    const struct run_node *region = &writer->outline.run.nodes.items[node];
+    return node == RUN_ROOT || node_ran(region) ? writer->flat.row_of.items[region->name] : NONE;
+}
+
+static void sort_costs(line_costs *costs) {
+    if (costs->count > 0)
+        qsort(costs->items, costs->count, sizeof *costs->items, by_row_and_cost);
+}
+
 static void gather_samples(struct writer *writer, const struct run *run) {
     SCOPED_VEC sum_vec sampled_ns = {0};
+    SCOPED_VEC line_costs costs = {0};
     VEC_RESIZE(sampled_ns, writer->outline.nodes.count);
     for (size_t i = 0; i < run->code.samples.count; i++) {
         const struct run_sample *sample = &run->code.samples.items[i];
-        const uint32_t node = writer->outline.node_of.items[sample->node];
-        const struct run_node *region = &writer->outline.run.nodes.items[node];
-        if (node != RUN_ROOT && !node_ran(region))
+        if (row_of_sample(writer, sample) == NONE)
             continue;
-        VEC_PUSH(writer->costs, {writer->flat.row_of.items[region->name],
-                                 sampled_row_of(&writer->sampled, sample, BY_LINE)});
-        sampled_ns.items[node] += sample->cpu_ns;
+        VEC_PUSH(costs, {row_of_sample(writer, sample), sampled_row_of(&writer->sampled, sample, BY_LINE)});
+        sampled_ns.items[writer->outline.node_of.items[sample->node]] += sample->cpu_ns;
     }
-    if (writer->costs.count > 0)
-        qsort(writer->costs.items, writer->costs.count, sizeof *writer->costs.items, by_row_and_cost);
-    for (size_t i = writer->costs.count; i-- > 0;)
-        if (writer->costs.items[i].line.file && !writer->costs.items[i].line.is_in_library)
-            writer->homes.items[writer->costs.items[i].row] = writer->costs.items[i].line.file;
+    sort_costs(&costs);
+    for (size_t i = costs.count; i-- > 0;)
+        if (costs.items[i].line.file && !costs.items[i].line.is_in_library)
+            writer->homes.items[costs.items[i].row] = costs.items[i].line.file;
     sum_samples_by_edge(writer, &sampled_ns);
+}
+
+static uint64_t key_of_function(const struct sampled_row *frame) {
+    return hash_pair(frame_identity(frame), (uintptr_t)frame->file);
+}
+
+static void add_share(struct sampled_row *sum, const struct sampled_path *path) {
+    sum->count += (uint64_t)round((double)path->sample->count * path->part);
+    sum->cpu_ns += (uint128)round((double)path->sample->cpu_ns * path->part);
+}
+
+static void add_path(void *context, const struct sampled_path *path) {
+    struct writer *writer = context;
+    const uint32_t row = row_of_sample(writer, path->sample);
+    if (row == NONE)
+        return;
+    sampled_path_fold(path, &writer->kept);
+    const struct sampled_row *first = &path->frames[writer->kept.items[0]];
+    const uint32_t entry =
+        map_number(&writer->entry_index, hash_pair(key_of_function(first), row), writer->entries.count);
+    if (entry == writer->entries.count)
+        VEC_PUSH(writer->entries, {row, *first});
+    add_share(&writer->entries.items[entry].line, path);
+    for (size_t i = 0; i < writer->kept.count; i++) {
+        const struct sampled_row *line = &path->frames[writer->kept.items[i]];
+        const bool is_call = i + 1 < writer->kept.count;
+        const struct sampled_row *callee = is_call ? &path->frames[writer->kept.items[i + 1]] : line;
+        const uint64_t key = hash_pair(hash_pair(key_of_function(line), map_key(line->line, is_call)),
+                                       key_of_function(callee));
+        const uint32_t step = map_number(&writer->step_index, key, writer->steps.count);
+        if (step == writer->steps.count)
+            VEC_PUSH(writer->steps, {*line, *callee, is_call});
+        add_share(&writer->steps.items[step].line, path);
+    }
 }
 
 /* One line of costs, summed over ranks. */
@@ -134,16 +190,16 @@ static void put_region_name(struct writer *writer, bool is_callee, uint32_t row)
 
 static void put_routine_name(struct writer *writer, bool is_callee, const struct sampled_row *line) {
     const size_t known = writer->routine_ids.count;
-    const uint32_t index =
-        map_number(&writer->routine_ids, hash_pair((uintptr_t)line->routine, (uintptr_t)line->module), known);
+    const uint32_t index = map_number(&writer->routine_ids, frame_identity(line), known);
     put_file(writer, is_callee ? "cfi" : "fl", line->file);
     put_position(writer->output, is_callee ? "cfn" : "fn", (uint32_t)writer->flat.rows.count + index + 1,
                  index == known, text_of(sampled_name(line).text), " (sampled)");
 }
 
 /* Readers take the cost after "calls=0" for the caller's own. */
-static void put_call(const struct writer *writer, uint64_t calls, uint32_t line, const struct costs *costs) {
-    put_format(writer->output, "calls=%lu %u\n0", MAX(calls, 1), line);
+static void put_call(const struct writer *writer, uint64_t calls, uint32_t from_line,
+                     const struct costs *costs) {
+    put_format(writer->output, "calls=%lu 0\n%u", MAX(calls, 1), from_line);
     put_costs(writer, costs);
 }
 
@@ -163,21 +219,26 @@ static void put_region(struct writer *writer, uint32_t row) {
 }
 
 static void put_functions(struct writer *writer) {
-    const struct line_cost *costs = writer->costs.items;
+    const struct line_cost *costs = writer->entries.items;
     size_t next = 0;
     for (uint32_t row = 0; row < writer->flat.rows.count; row++) {
         put_region(writer, row);
-        for (; next < writer->costs.count && costs[next].row == row; next++) {
+        for (; next < writer->entries.count && costs[next].row == row; next++) {
             put_routine_name(writer, true, &costs[next].line);
-            put_call(writer, costs[next].line.count, costs[next].line.line,
-                     &(struct costs){0, costs[next].line.cpu_ns});
+            put_call(writer, costs[next].line.count, 0, &(struct costs){0, costs[next].line.cpu_ns});
         }
     }
-    for (size_t i = 0; i < writer->costs.count; i++) {
+    for (size_t i = 0; i < writer->steps.count; i++) {
+        const struct step *step = &writer->steps.items[i];
         put_char(writer->output, '\n');
-        put_routine_name(writer, false, &costs[i].line);
-        put_unsigned(writer->output, costs[i].line.line);
-        put_costs(writer, &(struct costs){0, costs[i].line.cpu_ns});
+        put_routine_name(writer, false, &step->line);
+        if (step->is_call) {
+            put_routine_name(writer, true, &step->callee);
+            put_call(writer, step->line.count, step->line.line, &(struct costs){0, step->line.cpu_ns});
+        } else {
+            put_unsigned(writer->output, step->line.line);
+            put_costs(writer, &(struct costs){0, step->line.cpu_ns});
+        }
     }
 }
 
@@ -227,11 +288,17 @@ static void put_profile(const struct export_job *job, const struct run *run) {
     VEC_RESIZE(writer.homes, writer.flat.rows.count);
     VEC_RESIZE(writer.is_named, writer.flat.rows.count);
     gather_samples(&writer, run);
+    sampled_each_path(&writer.sampled, add_path, &writer);
+    sort_costs(&writer.entries);
     put_header(&writer, run);
     put_functions(&writer);
     if (run->process_flags & PROCESS_OVERLAPS)
         put_call_of_root(&writer);
-    VEC_FREE(writer.costs);
+    VEC_FREE(writer.entries);
+    VEC_FREE(writer.steps);
+    VEC_FREE(writer.kept);
+    map_free(&writer.entry_index);
+    map_free(&writer.step_index);
     VEC_FREE(writer.homes);
     VEC_FREE(writer.is_named);
     sums_free(&writer.sampled_below);

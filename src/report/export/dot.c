@@ -2,6 +2,7 @@
 #include "report/export.h"
 
 #include "analysis/call_graph.h"
+#include "analysis/code/stacked.h"
 #include "analysis/pruning.h"
 #include "report/text/metrics.h"
 #include "report/text/spelling.h"
@@ -58,6 +59,10 @@ static void put_colour(struct output *output, double heat) {
     put_char(output, '"');
 }
 
+static struct label calls_of(uint64_t calls, uint32_t flags) {
+    return is_only_sampled(calls, flags) ? label_of("sampled") : plural(calls, "call");
+}
+
 static void put_metrics(const struct drawing *drawing, uint32_t row) {
     const struct run *run = &drawing->outline.run;
     struct label totals[MAX_METRICS];
@@ -76,7 +81,7 @@ static void put_region(const struct drawing *drawing, uint32_t index) {
     put_format(drawing->output, "  r%u [label=\"", index);
     put_spelled(drawing->output, run_label(&drawing->outline.run, row->name), in_label, NAME_BYTES);
     put_format(drawing->output, "\\n%s total, %s self\\n%s", formatted_share(drawing, row->time.total).text,
-               formatted_share(drawing, row->time.self).text, plural(row->calls, "call").text);
+               formatted_share(drawing, row->time.self).text, calls_of(row->calls, row->flags).text);
     if (row->flags & NODE_ESTIMATED)
         put_string(drawing->output, "\\n(estimated)");
     put_metrics(drawing, index);
@@ -109,7 +114,7 @@ static void put_edge(const struct drawing *drawing, const struct call_edge *edge
     const double heat = heat_of(drawing, edge->time.total);
     put_format(drawing->output, "  r%u -> r%u [label=\" %s\\n %s\", style=%s, penwidth=", edge->caller,
                edge->callee, is_recursive ? "recursive" : mean_time(drawing, edge->time.total).text,
-               plural(edge->calls, "call").text, is_recursive ? "dashed" : "solid");
+               calls_of(edge->calls, edge->flags).text, is_recursive ? "dashed" : "solid");
     put_real(drawing->output, 1 + 3 * heat, 2);
     put_string(drawing->output, ", color=");
     put_colour(drawing->output, 0.5 + heat / 2);
@@ -159,7 +164,12 @@ static void put_title(const struct drawing *drawing, const struct run *run, size
     put_string(output, "\";\n");
 }
 
-static void put_graph(const struct export_job *job, const struct run *run) {
+static void put_graph(const struct export_job *job, const struct run *source) {
+    struct sampled sampled;
+    struct stacked stacked;
+    sampled_load(&sampled, source);
+    tell_hints(sampled.hints.items, sampled.hints.count);
+    const struct run *run = stacked_build(&stacked, &sampled, STACKED_AS_MEASURED);
     struct drawing drawing = {job->output, job->options};
     SCOPED_VEC pruning pruned = {0};
     build_pruned_outline(&drawing.outline, &pruned, run, job->options, false);
@@ -180,6 +190,8 @@ static void put_graph(const struct export_job *job, const struct run *run) {
     call_graph_free(&drawing.graph);
     flat_free(&drawing.flat);
     outline_free(&drawing.outline);
+    stacked_free(&stacked);
+    sampled_free(&sampled);
 }
 
 static const struct export_format dot_format = {

@@ -1,8 +1,8 @@
-/* Folded stacks for flame graphs: one line for each node with self time, which is split by routine where
+/* Folded stacks for flame graphs: one line for each node with self time, which is split by stack where
  * there are samples. */
 #include "report/export.h"
 
-#include "analysis/code/sampled.h"
+#include "analysis/code/stacked.h"
 #include "analysis/pruning.h"
 #include "report/text/spelling.h"
 
@@ -14,9 +14,6 @@ static const spelling in_frame = {[';'] = "\\x3b"};
 struct folder {
     struct output *output;
     struct outline outline;
-    struct sampled sampled;
-    index_vec nodes;
-    sampled_rows routines;
 };
 
 static bool ends_like_a_count(struct text name) {
@@ -36,8 +33,7 @@ static void put_frame(struct output *output, struct text name) {
         put_char(output, ' ');
 }
 
-/* `routine` may be NULL. */
-static void put_line(const struct folder *folder, uint32_t node, const char *routine, uint128 ns) {
+static void put_line(const struct folder *folder, uint32_t node, uint128 ns) {
     const struct run *run = &folder->outline.run;
     uint32_t names[MOST_FRAMES + 1];
     size_t count = 0;
@@ -48,50 +44,26 @@ static void put_line(const struct folder *folder, uint32_t node, const char *rou
         names[count++] = run->nodes.items[node].name;
     while (count-- > 0) {
         put_frame(folder->output, run_text(run, names[count]));
-        if (count > 0 || routine)
+        if (count > 0)
             put_char(folder->output, ';');
     }
-    put_frame(folder->output, text_of(routine));
     put_char(folder->output, ' ');
     put_wide(folder->output, ns);
     put_char(folder->output, '\n');
 }
 
-/* Gives the part of the self time that went to routines. Threads outside any region can have more CPU time
- * than that, and then all are scaled down to it. */
-static uint128 put_routines(struct folder *folder, uint32_t node) {
-    const struct outline *outline = &folder->outline;
-    const struct run_node *region = &outline->run.nodes.items[node];
-    outline_list_sources(outline, node, &folder->nodes);
-    sampled_rank_nodes(&folder->sampled, BY_ROUTINE, folder->nodes.items, folder->nodes.count,
-                       &folder->routines);
-    uint128 sampled_ns = 0, given_ns = 0;
-    for (size_t i = 0; i < folder->routines.count; i++)
-        sampled_ns += folder->routines.items[i].cpu_ns;
-    for (size_t i = 0; i < folder->routines.count; i++) {
-        const struct sampled_row *row = &folder->routines.items[i];
-        const struct place_label routine = sampled_name(row);
-        if (text_is(run_text(&outline->run, region->name), routine.text))
-            continue;
-        const uint128 ns = sampled_ns > region->time.self
-                               ? (uint128)((long double)row->cpu_ns * (long double)region->time.self /
-                                           (long double)sampled_ns)
-                               : row->cpu_ns;
-        put_line(folder, node, routine.text, ns);
-        given_ns += ns;
-    }
-    return MIN(given_ns, region->time.self);
-}
-
-static void put_stacks(const struct export_job *job, const struct run *run) {
+static void put_stacks(const struct export_job *job, const struct run *source) {
+    struct sampled sampled;
+    struct stacked stacked;
+    sampled_load(&sampled, source);
+    tell_hints(sampled.hints.items, sampled.hints.count);
+    const struct run *run = stacked_build(&stacked, &sampled, STACKED_AS_MEASURED);
     struct folder folder = {job->output};
     struct view_options options = *job->options;
     options.depth = MIN(options.depth, MOST_FRAMES);
     SCOPED_VEC pruning pruned = {0};
     SCOPED_VEC candidate_vec rows = {0};
     build_pruned_outline(&folder.outline, &pruned, run, &options, true);
-    sampled_load(&folder.sampled, run);
-    tell_hints(folder.sampled.hints.items, folder.sampled.hints.count);
     const struct run_node *nodes = folder.outline.run.nodes.items;
     for (uint32_t i = 0; i < pruned.count; i++)
         if (nodes[i].time.self > 0 && pruned.items[i].is_in_match)
@@ -100,15 +72,11 @@ static void put_stacks(const struct export_job *job, const struct run *run) {
                       sort_weight(options.sort, nodes[i].time.total, nodes[i].time.self, nodes[i].calls)});
     if (options.sort != SORT_USUAL)
         order_rows(rows.items, rows.count, options.sort);
-    for (size_t i = 0; i < rows.count && job->output->error == 0; i++) {
-        const uint32_t node = rows.items[i].item;
-        put_line(&folder, node, NULL,
-                 nodes[node].time.self - (folder.sampled.count > 0 ? put_routines(&folder, node) : 0));
-    }
-    VEC_FREE(folder.nodes);
-    VEC_FREE(folder.routines);
-    sampled_free(&folder.sampled);
+    for (size_t i = 0; i < rows.count && job->output->error == 0; i++)
+        put_line(&folder, rows.items[i].item, nodes[rows.items[i].item].time.self);
     outline_free(&folder.outline);
+    stacked_free(&stacked);
+    sampled_free(&sampled);
 }
 
 static const struct export_format folded_format = {

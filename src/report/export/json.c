@@ -4,6 +4,7 @@
 #include "report/export.h"
 
 #include "analysis/call_graph.h"
+#include "analysis/code/lines.h"
 #include "analysis/parallel/transfer.h"
 #include "phase.h"
 #include "profile/run/places.h"
@@ -179,12 +180,28 @@ static void put_regions_and_edges(struct json *json, const struct run *run, cons
     flat_free(&flat);
 }
 
-static void put_findings(struct json *json, const struct run *run) {
-    struct sampled sampled;
+static void put_lines(struct json *json, struct sampled *sampled) {
+    SCOPED_VEC line_times lines = {0};
+    line_times_build(&lines, sampled);
+    json_array(json, "lines");
+    for (size_t i = 0; i < lines.count; i++) {
+        const struct line_time *line = &lines.items[i];
+        json_object(json, NULL);
+        json_string(json, "file", line->file);
+        json_unsigned(json, "line", line->line);
+        json_string(json, "routine", line->routine);
+        json_unsigned(json, "self_ns", line->self_ns);
+        json_unsigned(json, "library_ns", line->library_ns);
+        json_unsigned(json, "total_ns", (uint128)round(line->total_ns));
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void put_findings(struct json *json, const struct sampled *sampled) {
+    const struct run *run = sampled->run;
     struct findings findings;
-    sampled_load(&sampled, run);
-    findings_make(&findings, run, &sampled);
-    sampled_free(&sampled);
+    findings_make(&findings, run, sampled);
     json_array(json, "findings");
     for (size_t i = 0; i < findings.count; i++) {
         const struct finding *finding = &findings.at[i];
@@ -217,7 +234,11 @@ static void finish(const struct export_job *job, const struct run *run) {
     put_regions_and_edges(json, &outline.run, &calls, job->options);
     outline_free(&outline);
     json_parallel(json, run, job->options);
-    put_findings(json, run);
+    struct sampled sampled;
+    sampled_load(&sampled, run);
+    put_lines(json, &sampled);
+    put_findings(json, &sampled);
+    sampled_free(&sampled);
     json_notes(json, run);
     json_end_object(json);
     put_char(job->output, '\n');

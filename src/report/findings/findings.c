@@ -6,8 +6,9 @@ enum { LONGEST_NAME = 100 };
 
 static void (*const kinds[])(struct evidence *) = {
     find_parallel_losses,  find_rank_imbalance, /* these come first: see `waiting_ns` */
-    find_thread_imbalance, find_uneven_steps,   find_time,        find_unaccounted, find_overhead,
-    find_nesting_mistake,  find_memory_growth,  find_memory_peak, find_leak,
+    find_thread_imbalance, find_uneven_steps,   find_time,     find_library_time,
+    find_off_cpu_time,     find_unaccounted,    find_overhead, find_nesting_mistake,
+    find_memory_growth,    find_memory_peak,    find_leak,
 };
 
 void offer(struct evidence *evidence, struct finding finding, const char *format, ...) {

@@ -3,8 +3,11 @@
 #pragma once
 
 #include "analysis/imbalance.h"
+#include "base/clock.h"
 #include "report/findings/findings.h"
 #include "report/text/units.h"
+
+enum { NOTICEABLE_NS = NS_PER_SECOND / 50 };
 
 struct evidence {
     const struct run *run;
@@ -15,6 +18,7 @@ struct evidence {
     double waiting_ns;
     uint32_t waited_for;   /* the outline's node in which the rank that others wait for is slow, or NONE */
     struct map told_names; /* of regions that one rank runs alone, or where the others wait */
+    struct sampled_row told_line; /* as the hottest */
     struct findings *findings;
 };
 
@@ -36,6 +40,10 @@ void find_rank_imbalance(struct evidence *evidence);
 void find_thread_imbalance(struct evidence *evidence);
 void find_uneven_steps(struct evidence *evidence);
 void find_time(struct evidence *evidence);
+/* For find_time. False if there are too few samples to tell. */
+bool find_sampled_time(struct evidence *evidence);
+void find_library_time(struct evidence *evidence);
+void find_off_cpu_time(struct evidence *evidence);
 void find_unaccounted(struct evidence *evidence);
 void find_overhead(struct evidence *evidence);
 void find_nesting_mistake(struct evidence *evidence);

@@ -3,11 +3,8 @@
 
 #include "analysis/flat.h"
 #include "analysis/tiny_routines.h"
-#include "base/clock.h"
 
 #include <stdio.h>
-
-enum { NOTICEABLE_NS = NS_PER_SECOND / 50 };
 
 /* The self time of a user's phase with others in it is what those leave out. That of a routine is its own
  * code. */
@@ -18,29 +15,6 @@ static bool is_unaccounted(const struct outline *outline, uint32_t node) {
 
 static double self_ns_of(const struct evidence *evidence, const struct amounts *time) {
     return (double)time->busiest_self / evidence->run->ranks;
-}
-
-static bool find_sampled_time(struct evidence *evidence) {
-    const struct sampled *sampled = evidence->sampled;
-    SCOPED_VEC sampled_rows routines = {0}, lines = {0};
-    if (sampled->count == 0)
-        return false;
-    sampled_rank(sampled, BY_ROUTINE, &routines);
-    sampled_rank(sampled, BY_LINE, &lines);
-    const struct sampled_row *routine = routines.items, *line = lines.items;
-    if (routine->count < ENOUGH_SAMPLES)
-        return false;
-    while (line < &VEC_LAST(lines) && (line->routine != routine->routine || line->module != routine->module))
-        line++;
-    const double share = percent_of((double)routine->cpu_ns, (double)sampled->cpu_ns);
-    struct finding finding = {"time",       .view = "lines",     .value = (double)routine->cpu_ns,
-                              .unit = "ns", .cost = share / 100, .node = NONE};
-    if (line->file && line->count >= ENOUGH_SAMPLES)
-        snprintf(finding.place.text, sizeof finding.place.text, "%s:%u", basename(line->file), line->line);
-    offer(evidence, finding, "%s uses %s of CPU time, %.0f%% of all that was sampled%s%s",
-          sampled_label(routine).text, duration(finding.value).text, share,
-          finding.place.text[0] ? "; its hottest line is " : "", finding.place.text);
-    return true;
 }
 
 static void list_busiest(const struct evidence *evidence, const struct flat *flat, candidate_vec *rows) {

@@ -48,6 +48,21 @@ static int lowest_first(const void *a, const void *b) {
     return ORDER(ours, theirs);
 }
 
+static void put_activities(struct listing *listing, const char *file, uint32_t line) {
+    struct json *json = &listing->page->json;
+    json_array(json, "activities");
+    for (size_t i = 0; i < listing->hot_count; i++) {
+        const struct sampled_row *row = &listing->lines.items[i];
+        if (row->file != file || row->line != line || !row->activity)
+            continue;
+        json_object(json, NULL);
+        json_text(json, "words", text_of(row->activity));
+        put_figures(json, row->cpu_ns, row->count);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 static void put_line(struct listing *listing, const char *file, const struct source_text *source,
                      uint32_t line) {
     struct json *json = &listing->page->json;
@@ -55,6 +70,7 @@ static void put_line(struct listing *listing, const char *file, const struct sou
     json_unsigned(json, "number", line);
     put_figures(json, sums_at(&listing->ns_of_line, line_key(file, line)),
                 sums_at(&listing->samples_of_line, line_key(file, line)));
+    put_activities(listing, file, line);
     /* Tabs would be spelled out like any control character. */
     char buffer[1024];
     struct output text = output_to_string(buffer, sizeof buffer);

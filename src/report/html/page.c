@@ -102,6 +102,7 @@ static void put_events(struct page *page) {
 
 static void free_page(struct page *page) {
     page_free_spreads(page);
+    stacked_free(&page->stacked);
     sampled_free(&page->sampled);
     outline_free(&page->outline);
     flat_free(&page->flat);
@@ -116,6 +117,7 @@ static void put_page(const struct export_job *job, const struct run *run) {
     page->run = run;
     sampled_load(&page->sampled, run);
     page_make_findings(page);
+    page->run = run = stacked_build(&page->stacked, &page->sampled, STACKED_AS_MEASURED);
     build_pruned_outline(&page->outline, &page->pruned, run, job->options, false);
     flat_build(&page->flat, &page->outline.run);
     VEC_RESIZE(page->region_of, page->flat.rows.count);

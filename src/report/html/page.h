@@ -2,7 +2,7 @@
  * stays small whatever the run. Times are means over the ranks, but sampled ones are sums. */
 #pragma once
 
-#include "analysis/code/sampled.h"
+#include "analysis/code/stacked.h"
 #include "analysis/flat.h"
 #include "analysis/heat_map.h"
 #include "analysis/pruning.h"
@@ -27,6 +27,7 @@ struct page {
     struct page_heat heat_of_series;
 
     struct sampled sampled;
+    struct stacked stacked; /* which `run` is, once the findings are made */
     struct findings findings;
     struct outline outline;
     pruning pruned;

@@ -19,13 +19,17 @@ void page_region(struct page *page, const char *key, uint32_t name) {
     json_index(&page->json, key, row == NONE ? NONE : add_region(page, row));
 }
 
+static void put_calls(struct page *page, uint64_t calls, uint32_t flags) {
+    json_figure(&page->json, "calls", is_only_sampled(calls, flags) ? UNAVAILABLE : calls);
+}
+
 static void put_marks(struct page *page, uint32_t index) {
     const struct run_node *node = &page->outline.run.nodes.items[index];
     struct marks marks = {0};
     struct legend unused = {0};
     mark_series(&marks, &page->outline, index, &unused);
     mark_shared(&marks, &page->outline, index, &unused);
-    if (node->threads > 1)
+    if (node->threads > 1 && !(node->flags & NODE_SAMPLED))
         add_mark(&marks, "%u threads", node->threads);
     mark_flags(&marks, node->flags, &unused);
     if (marks.text[0])
@@ -60,7 +64,7 @@ static void put_node(struct page *page, uint32_t index, uint32_t parent_id) {
     json_object(&page->json, NULL);
     json_index(&page->json, "parent", parent_id);
     page_region(page, "region", node->name);
-    json_unsigned(&page->json, "calls", node->calls);
+    put_calls(page, node->calls, node->flags);
     page_time(page, "total", node->time.busiest_total);
     page_time(page, "self", node->time.busiest_self);
     put_metrics(page, &page->outline.run.columns, index, false);
@@ -128,7 +132,7 @@ static void put_edges(struct page *page) {
         json_object(&page->json, NULL);
         json_unsigned(&page->json, "caller", region_of[edge->caller] - 1);
         json_unsigned(&page->json, "callee", region_of[edge->callee] - 1);
-        json_unsigned(&page->json, "calls", edge->calls);
+        put_calls(page, edge->calls, edge->flags);
         page_time(page, "total", edge->time.total);
         json_end_object(&page->json);
     }
@@ -146,7 +150,7 @@ void page_put_regions(struct page *page) {
         json_object(&page->json, NULL);
         page_name(page, &page->outline, row->node);
         page_full_name(page, &page->outline, row->node);
-        json_unsigned(&page->json, "calls", row->calls);
+        put_calls(page, row->calls, row->flags);
         page_time(page, "total", row->time.total);
         page_time(page, "self", row->time.self);
         page_time(page, "elapsedSelf", row->time.busiest_self);

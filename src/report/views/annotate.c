@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-enum { TIME_COLUMNS = 9, LEAST_COUNT_COLUMNS = 5 };
+enum { TIME_COLUMNS = 9, NUMBER_COLUMNS = 6, LEAST_COUNT_COLUMNS = 5 };
 
 static void explain_absence(const struct listing *listing, const struct run *run) {
     if (listing->source.error)
@@ -42,6 +42,19 @@ static int count_columns(const struct listing *listing) {
     return MAX((int)strlen(count_of(listing->largest_count).text), LEAST_COUNT_COLUMNS);
 }
 
+/* Each stands under the line's text, and its share is part of the line's. */
+static void print_activities(const struct listing *listing, const struct line_figures *figures) {
+    const int indent = (listing->counted ? count_columns(listing) + 2 : 0) + SHARE_COLUMNS + TIME_COLUMNS +
+                       NUMBER_COLUMNS + 4;
+    for (size_t i = 0; i < figures->activities.count; i++) {
+        const struct sampled_row *part = &figures->activities.items[i];
+        printf("%*s%s^ %.1f%% ", indent, "", style(STYLE_DIM),
+               percent_of((double)part->cpu_ns, (double)listing->sampled.cpu_ns));
+        print_text(text_of(part->activity), SIZE_MAX);
+        printf("%s\n", style(STYLE_PLAIN));
+    }
+}
+
 static void print_line(struct listing *listing, const struct line_figures *figures) {
     if (listing->counted)
         printf("%*s  ", count_columns(listing),
@@ -55,9 +68,11 @@ static void print_line(struct listing *listing, const struct line_figures *figur
         printf("%*s  ", SHARE_COLUMNS + TIME_COLUMNS, "");
     }
     const struct text text = source_text_line(&listing->source, figures->line);
-    printf("%s%6u%s%s", style(STYLE_DIM), figures->line, style(STYLE_PLAIN), text.length > 0 ? "  " : "");
+    printf("%s%*u%s%s", style(STYLE_DIM), NUMBER_COLUMNS, figures->line, style(STYLE_PLAIN),
+           text.length > 0 ? "  " : "");
     print_source_line(text, SIZE_MAX);
     putchar('\n');
+    print_activities(listing, figures);
 }
 
 static void print_lines(struct listing *listing) {
@@ -65,7 +80,7 @@ static void print_lines(struct listing *listing) {
         printf("%*s  ", count_columns(listing), "Count");
     if (listing->module)
         printf("%*s %*s  ", SHARE_COLUMNS - 1, "Share", TIME_COLUMNS, "CPU time");
-    printf("%6s  Source\n", "Line");
+    printf("%*s  Source\n", NUMBER_COLUMNS, "Line");
     for (size_t i = 0; i < listing->lines.count; i++)
         print_line(listing, &listing->lines.items[i]);
 }

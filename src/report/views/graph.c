@@ -2,6 +2,7 @@
 #include "report/view.h"
 
 #include "analysis/call_graph.h"
+#include "analysis/code/stacked.h"
 #include "report/text/marks.h"
 #include "report/text/metrics.h"
 #include "report/text/summary.h"
@@ -27,11 +28,15 @@ static const struct flat_row *far_end(const struct printer *printer, const struc
     return &printer->flat.rows.items[direction == INTO ? edge->caller : edge->callee];
 }
 
+static struct label calls_of(uint64_t calls, uint32_t flags) {
+    return is_only_sampled(calls, flags) ? (struct label){""} : count_of(calls);
+}
+
 static void fill_edge(const struct printer *printer, struct label *cells, const struct call_edge *edge) {
     if (edge->calls == 0 || edge->calls > edge->recursive_calls)
         cells[TOTAL] = rank_mean(&printer->outline.run, edge->time.total);
     cells[SELF] = rank_mean(&printer->outline.run, edge->time.self);
-    cells[CALLS] = count_of(edge->calls);
+    cells[CALLS] = calls_of(edge->calls, edge->flags);
 }
 
 static void add_edge(struct printer *printer, const struct call_edge *edge, enum direction direction) {
@@ -39,7 +44,7 @@ static void add_edge(struct printer *printer, const struct call_edge *edge, enum
     struct label cells[COLUMN_COUNT] = {0};
     struct marks marks = {""};
     fill_edge(printer, cells, edge);
-    if (edge->calls < all_calls)
+    if (edge->calls < all_calls && !is_only_sampled(edge->calls, edge->flags))
         cells[CALLS] = label_of("%s/%s", count_of(edge->calls).text, count_of(all_calls).text);
     if (edge->recursive_calls > 0)
         add_mark(&marks, edge->recursive_calls < edge->calls ? "partly recursive" : "recursive");
@@ -78,6 +83,7 @@ static void add_edges(struct printer *printer, uint32_t row, enum direction dire
             continue;
         }
         rest.calls += edge->calls;
+        rest.flags |= edge->flags;
         amounts_add(&rest.time, &edge->time, SIDE_BY_SIDE);
     }
     if (shown == printer->edges.count)
@@ -96,7 +102,7 @@ static void add_region(struct printer *printer, uint32_t index) {
         [SHARE] = percentage(percent_of((double)row->time.total, (double)printer->flat.thread_ns)),
         [TOTAL] = rank_mean(run, row->time.total),
         [SELF] = rank_mean(run, row->time.self),
-        [CALLS] = count_of(row->calls),
+        [CALLS] = calls_of(row->calls, row->flags),
     };
     fill_metric_cells(cells + METRICS, run, &printer->flat.columns, index, METRIC_TOTAL);
     const struct marks marks = flat_row_marks(&printer->outline, row, &printer->legend);
@@ -117,12 +123,15 @@ static void print_introduction(const struct run *run) {
     else
         print_paragraph(
             "Callers (<-) stand above a region and callees (->) below, with the figures of those calls.");
+    if (run->code.samples.count > 0)
+        print_paragraph("Rows without calls come from samples, which divide the self time of the region that "
+                        "they fell in.");
     if (run->threads > 1)
         print_paragraph(
             "A total time leaves out the workers that a region starts, so its callees can exceed it.");
 }
 
-static void print_graph_view(const struct run *run, const struct view_options *options) {
+static void print_graph(const struct run *run, const struct view_options *options) {
     struct column columns[] = {{"Share"}, {"Total"}, [SELF] = {"Self"}, {"Calls"}};
     name_metric_columns(columns + METRICS, run, NULL);
     struct printer printer = {.options = options, .table = TABLE(columns, "Region")};
@@ -148,6 +157,15 @@ static void print_graph_view(const struct run *run, const struct view_options *o
     call_graph_free(&printer.graph);
     flat_free(&printer.flat);
     outline_free(&printer.outline);
+}
+
+static void print_graph_view(const struct run *run, const struct view_options *options) {
+    struct sampled sampled;
+    struct stacked stacked;
+    sampled_load(&sampled, run);
+    print_graph(stacked_build(&stacked, &sampled, STACKED_AS_MEASURED), options);
+    stacked_free(&stacked);
+    sampled_free(&sampled);
 }
 
 static const struct view graph_view = {

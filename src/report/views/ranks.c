@@ -3,12 +3,14 @@
 
 #include "analysis/balance.h"
 #include "report/text/marks.h"
+#include "report/views/sampled_ranks.h"
 
 #include <stdio.h>
 
 enum { USUAL_ROWS = 25 };
 
 static struct spreads spreads;
+static struct sampled_workers sampled_ranks, sampled_threads;
 
 struct section {
     const struct run *run;
@@ -23,6 +25,9 @@ static void add_rank(const struct run *run, const struct merged_rank *rank, void
     spreads.names.of_work = true;
     spreads.names.depth = options->depth;
     spreads_add_rank(&spreads, run, rank);
+    sampled_threads.by_thread = true;
+    sampled_workers_add(&sampled_ranks, run, rank);
+    sampled_workers_add(&sampled_threads, run, rank);
 }
 
 static struct label slowest_of(const struct section *section, const struct balance_row *balance) {
@@ -87,12 +92,23 @@ static void print_section(const struct section *section, struct legend *legend) 
     balance_free(&balance);
 }
 
-static void print_ranks_view(const struct run *run, const struct view_options *options) {
+static void print_samples(const struct run *run, const struct view_options *options) {
+    struct sampled sampled;
+    sampled_load(&sampled, run);
+    print_sampled_workers(&sampled_ranks, &sampled, options);
+    print_sampled_workers(&sampled_threads, &sampled, options);
+    if (sampled.count > 0 && sampled_ranks.all.count + sampled_threads.all.count > 2) {
+        putchar('\n');
+        print_paragraph("noise: the imbalance is within the error of sampling.");
+    }
+    sampled_free(&sampled);
+}
+
+static void print_balance(const struct run *run, const struct view_options *options) {
     struct legend legend = {0};
-    if (run->ranks == 1 && run->threads == 1) {
+    if (run->ranks == 1 && run->threads == 1 && sampled_threads.all.count < 2) {
         putchar('\n');
         print_paragraph("One rank with one thread has no balance to show.");
-        spreads_free(&spreads);
         return;
     }
     print_paragraph("Imbalance is max / mean - 1.%s%s",
@@ -109,7 +125,14 @@ static void print_ranks_view(const struct run *run, const struct view_options *o
     if (run->threads > 1)
         print_section(&(struct section){run, options, true, spreads.names.threads}, &legend);
     print_legend(&legend);
+    print_samples(run, options);
+}
+
+static void print_ranks_view(const struct run *run, const struct view_options *options) {
+    print_balance(run, options);
     spreads_free(&spreads);
+    sampled_workers_free(&sampled_ranks);
+    sampled_workers_free(&sampled_threads);
 }
 
 static const struct view ranks_view = {

@@ -8,7 +8,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { ROUTINES_SHOWN = 30, SHOWN_BRIEFLY = 5, NAMED_BEHIND = 3, HINTS_SHOWN = 6, TAB_COLUMNS = 8 };
+enum {
+    ROUTINES_SHOWN = 30,
+    SHOWN_BRIEFLY = 5,
+    NAMED_BEHIND = 3,
+    HINTS_SHOWN = 6,
+    LEAST_PERCENT_OFF_CPU = 10,
+    TAB_COLUMNS = 8
+};
 enum { FIGURE_COLUMNS = SHARE_COLUMNS + 20, LEAST_NAME_COLUMNS = 7 };
 
 void print_sampling_summary(const struct sampled *sampled) {
@@ -31,6 +38,11 @@ void print_sampling_summary(const struct sampled *sampled) {
     }
     putchar('\n');
     print_wrapped(text_of(sentence), 0);
+    const double off_ns = sampled_off_cpu_ns(sampled, NULL, 0);
+    if (percent_of(off_ns, (double)sampled->run->thread_ns) >= LEAST_PERCENT_OFF_CPU)
+        print_paragraph(
+            "Another %s was spent off CPU (asleep, blocked or waiting for a processor), and is in no share.",
+            duration(off_ns).text);
 }
 
 static double share_of(const struct sampled *sampled, uint128 cpu_ns) {
@@ -51,16 +63,6 @@ void print_source_line(struct text line, size_t columns) {
     }
 }
 
-/* For a line, the second column: where it is. */
-static struct place_label position_of(const struct sampled_row *row) {
-    struct place_label label = {"unknown"};
-    if (row->file)
-        snprintf(label.text, sizeof label.text, "%s:%u", basename(row->file), row->line);
-    else if (row->module)
-        snprintf(label.text, sizeof label.text, "%s", basename(row->module));
-    return label;
-}
-
 static void print_cell(const char *text, size_t columns) {
     const size_t used = print_text(text_of(text), columns);
     printf("%*s", (int)(columns - MIN(used, columns)) + 2, "");
@@ -76,7 +78,7 @@ struct line_columns {
 static struct line_columns fit_columns(const struct sampled_row *rows, size_t count) {
     struct line_columns columns = {LEAST_NAME_COLUMNS, LEAST_NAME_COLUMNS, 0};
     for (size_t i = 0; i < count; i++) {
-        columns.position = MAX(columns.position, strlen(position_of(&rows[i]).text));
+        columns.position = MAX(columns.position, strlen(sampled_position(&rows[i]).text));
         columns.routine = MAX(columns.routine, text_of(rows[i].label).length);
     }
     if (!isatty(STDOUT_FILENO) && !getenv("COLUMNS")) { /* one whole line for each row, for grep */
@@ -97,7 +99,7 @@ static void print_line(struct sampled *sampled, const struct sampled_row *row, s
     const struct text source =
         row->file ? text_trim(source_text_line(sampled_source(sampled, row), row->line), " \t") : text_of("");
     const char *routine = row->label ? row->label : "?";
-    print_cell(position_of(row).text, columns.position);
+    print_cell(sampled_position(row).text, columns.position);
     if (source.length > 0 && columns.source > 0) {
         print_cell(routine, columns.routine);
         print_source_line(source, columns.source);
@@ -121,8 +123,8 @@ void keep_matching_rows(sampled_rows *rows, const struct view_options *options) 
     for (size_t i = 0; i < rows->count; i++) {
         const struct sampled_row *row = &rows->items[i];
         if (name_matches(options, sampled_name(row).text) || name_matches(options, sampled_label(row).text) ||
-            (row->file &&
-             (name_matches(options, basename(row->file)) || name_matches(options, position_of(row).text))))
+            (row->file && (name_matches(options, basename(row->file)) ||
+                           name_matches(options, sampled_position(row).text))))
             rows->items[kept++] = *row;
     }
     rows->count = kept;
@@ -130,8 +132,8 @@ void keep_matching_rows(sampled_rows *rows, const struct view_options *options) 
 
 static int by_name(const void *a, const void *b) {
     const struct sampled_row *ours = a, *theirs = b;
-    return strverscmp((ours->file ? position_of : sampled_label)(ours).text,
-                      (theirs->file ? position_of : sampled_label)(theirs).text);
+    return strverscmp((ours->file ? sampled_position : sampled_label)(ours).text,
+                      (theirs->file ? sampled_position : sampled_label)(theirs).text);
 }
 
 void print_sampled_table(struct sampled *sampled, enum sampled_by by, sampled_rows *rows,
@@ -243,14 +245,30 @@ static const char *shortened(const char *label, size_t columns) {
     return label;
 }
 
+/* In its place by time. Gives the time of all rows. */
+static uint128 add_off_cpu_row(const struct sampled *sampled, const uint32_t *nodes, size_t node_count,
+                               sampled_rows *rows) {
+    static const char words[] = "off CPU";
+    const struct sampled_row off = {words, words, words, .count = ENOUGH_SAMPLES,
+                                    .cpu_ns = (uint128)sampled_off_cpu_ns(sampled, nodes, node_count)};
+    size_t at = rows->count;
+    if (off.cpu_ns > 0) {
+        for (VEC_PUSH(*rows, off); at > 0 && rows->items[at - 1].cpu_ns < off.cpu_ns; at--)
+            rows->items[at] = rows->items[at - 1];
+        rows->items[at] = off;
+    }
+    uint128 all_ns = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        all_ns += rows->items[i].cpu_ns;
+    return all_ns;
+}
+
 void print_sampled_behind(const struct sampled *sampled, const uint32_t *nodes, size_t node_count,
                           size_t columns) {
     enum { LEAST_PERCENT = 5, FIGURE = sizeof ", " + sizeof "~100%" - 1, LEAST_CUT_COLUMNS = 16 };
     SCOPED_VEC sampled_rows rows = {0};
     sampled_rank_nodes(sampled, BY_ROUTINE, nodes, node_count, &rows);
-    uint128 cpu_ns = 0;
-    for (size_t i = 0; i < rows.count; i++)
-        cpu_ns += rows.items[i].cpu_ns;
+    const uint128 cpu_ns = add_off_cpu_row(sampled, nodes, node_count, &rows);
     for (size_t i = 0, named = 0; i < rows.count && named < NAMED_BEHIND && columns > FIGURE; i++) {
         if (is_own_routine(sampled->run, nodes[0], &rows.items[i]))
             continue;

@@ -8,11 +8,14 @@
 #include "report/views/events.h"
 #include "report/views/memory/summary.h"
 #include "report/views/samples.h"
+#include "report/views/stacks.h"
 #include "report/views/tiny_routines.h"
 #include "report/views/tree_table.h"
 #include "report/views/violations.h"
 
 #include <stdio.h>
+
+enum { ROWS_OF_STACKS = 20 };
 
 /* Stars at both ends are a banner. */
 static bool ends_in_overflow(struct text name) {
@@ -96,6 +99,10 @@ static void print_tree_view(const struct run *run, const struct view_options *op
         print_findings(run, &sampled);
     print_basis(run, BASIS_BUSIEST_THREAD);
     print_tree_table(run, &sampled, options, rows_for_tree(run, &sampled));
+    if (run->nodes.count == 1 && run->code.stacks.count > 0 && sampled.count > 0) {
+        print_heading("Call tree of the samples, in CPU time (more of it: --view stacks)");
+        print_stacks_table(&sampled, options, ROWS_OF_STACKS);
+    }
     print_overflow_hint(run);
     print_sampled_briefly(&sampled, &brief);
     sampled_free(&sampled);

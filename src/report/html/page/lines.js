@@ -3,7 +3,11 @@
 /* exported linesSection, sampledShare */
 'use strict';
 
-/** @typedef {{number: number, text: string, time: number, count: number, isRough: boolean}} SourceLine */
+/** @typedef {{words: string, time: number, isRough: boolean}} Activity The part of a line's time in a library. */
+/**
+ * @typedef {{number: number, text: string, time: number, count: number, isRough: boolean, activities: Activity[]}}
+ *     SourceLine
+ */
 
 const OPEN_LISTINGS = 3;
 
@@ -28,7 +32,8 @@ function listing({path, time, lines}, hottest, isOpen) {
     html('td', {}, line.time > 0 && sampledShare(line)),
     html('td', {class: 'minor'}, line.time > 0 && duration(line.time)),
     html('td', {class: 'minor'}, line.count > 0 && count(line.count)),
-    html('td', {class: 'dim'}, line.number), html('td', {class: 'text'}, html('code', {}, line.text)));
+    html('td', {class: 'dim'}, line.number), html('td', {class: 'text'}, html('code', {}, line.text),
+      line.activities.map((part) => html('div', {class: 'activity'}, `${sampledShare(part)} ${part.words}`))));
   return html('details', {open: isOpen ? '' : null},
     html('summary', {}, html('b', {}, wrappable(path)), html('span', {class: 'dim'}, ` ${percent(time, whole)}`)),
     html('div', {class: 'scroller', tabindex: 0}, html('table', {class: 'listing'},

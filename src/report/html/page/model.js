@@ -11,7 +11,7 @@
  * @property {string} [fullName] As the files have it, for a routine or loop.
  * @property {string} [place] Like "solver.f90:12".
  * @property {TreeNode[]} nodes
- * @property {number} calls
+ * @property {?number} calls Null, here and below, for what was only sampled.
  * @property {number} total
  * @property {number} self Summed over threads, as the total is.
  * @property {number} elapsedSelf That of the busiest thread.
@@ -24,7 +24,7 @@
  * @property {Edge[]} callees
  */
 
-/** @typedef {{caller: Region, callee: Region, calls: number, total: number}} Edge */
+/** @typedef {{caller: Region, callee: Region, calls: ?number, total: number}} Edge */
 
 /**
  * @typedef {Object} TreeNode
@@ -34,7 +34,7 @@
  * @property {number} depth
  * @property {?Region} region Null if it stands for `folded` small nodes.
  * @property {number} folded
- * @property {number} calls
+ * @property {?number} calls
  * @property {number} total
  * @property {number} self
  * @property {number} size Its total; or, where the rows of TAU's files overlap, all the self time in it.

@@ -29,7 +29,8 @@ class RegionPanel {
   show(region) {
     fill(this.element, html('h3', {}, regionLabel(region), remarks(region)),
       html('p', {class: 'dim'},
-        `Total ${duration(region.total)}, self ${duration(region.self)}, ${plural(region.calls, 'call')}`,
+        `Total ${duration(region.total)}, self ${duration(region.self)}, `,
+        region.calls === null ? 'sampled' : plural(region.calls, 'call'),
         profile.threads > 1 && ', summed over the threads'),
       profile.hasCallers
         ? [edgeTable('Callers', region.callers, 'caller'), edgeTable('Callees', region.callees, 'callee')]

@@ -146,4 +146,5 @@ function metricColumns(prefix) {
     cell: (row) => row.metrics && ([count, duration, byteSize][unit] || count)(row.metrics[index])}));
 }
 
-const CALLS_COLUMN = {title: 'Calls', kind: 'minor', key: (row) => row.calls, cell: (row) => count(row.calls)};
+const CALLS_COLUMN = {title: 'Calls', kind: 'minor', key: (row) => row.calls,
+  cell: (row) => row.calls === null ? 'sampled' : count(row.calls)};

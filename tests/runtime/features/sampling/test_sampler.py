@@ -38,7 +38,7 @@ class Phases(SamplingCase):  # ctest: plain
         self.assertRegex(narrow, r"divide\n +do i = .* 1 / x")
         self.assertNotIn("In Solve", self.lines("--match", "smooth"))
         self.assertEqual(share(self.hot_lines("--match", "divide"), "root"), 0)
-        self.assertRegex(self.phase("report").stdout, r"\(unaccounted\): divide \d+%")
+        self.assertRegex(self.phase("report").stdout, r"\(unaccounted\): (off CPU \d+%, )?divide \d+%")
 
     def test_a_long_series_is_one_phase(self):
         self.execute(self.spinner("""#include <phase.h>

@@ -1,0 +1,28 @@
+/* What a call into a library does, in a Fortran programmer's words. It goes by the name that the program's
+ * code asks for, so it needs no symbols of the library itself. */
+#pragma once
+
+#include "analysis/code/source_text.h"
+
+struct activity {
+    char words[200];  /* "pow", "formatted WRITE" or "copying an array section" */
+    bool is_function; /* the words follow "in" */
+    bool is_runtime;  /* of the language or the system, whose inside says nothing to the user */
+};
+
+/* Where the call stands. The source may be NULL. */
+struct statement {
+    const struct source_text *source;
+    uint32_t line;
+    bool is_fortran;
+};
+
+/* True if the statement would change the words. */
+bool activity_needs_statement(const char *function);
+/* `function` is spelt as the linker has it. */
+struct activity activity_of(const char *function, struct statement statement);
+
+/* By the name of its file: the C library, those of Fortran, OpenMP and MPI, and libphase's. */
+bool is_runtime_library(const char *path);
+/* True for those that only run the user's code for it, and so have no place between two of its routines. */
+bool is_go_between(const char *path);

@@ -1,0 +1,50 @@
+"""Time in libraries stands at the user's line, in a Fortran programmer's words."""
+import json
+
+from tests.report.export.page_case import PageCase
+from tests.runtime.features.sampling.sampling_case import SamplingCase, line_of
+
+BLAS = """
+    SUBROUTINE DGEMM(X)
+      REAL(8) :: X
+      DO I = 1, 1000000
+        X = 1.5D0 + 1/X
+      END DO
+    END
+    SUBROUTINE TOUCH(X)
+      REAL(8) :: X(*)
+      X(1) = 1
+    END"""
+
+
+def run_libraries(case):
+    """The BLAS is stripped, as a distribution's is."""
+    case.fortran(BLAS, "blas.f90", flags=["-shared", "-fPIC", "-s"], link=False, output="libblas.so")
+    case.compile(case.fixture("libraries.f90"), flags=["-Os", "-L.", "-lblas", f"-Wl,-rpath,{case.folder}"], link=False)
+    case.phase("run", "--sample", "./program")
+
+
+class Wording(SamplingCase):  # ctest: plain gfortran
+    WORDS = {"power": "in pow", "section": "copying an array section", "writing": "in formatted WRITE",
+             "reading": "in formatted READ", "product": "in MATMUL", "allocation": "in ALLOCATE", "blas": "in dgemm"}
+
+    def test_each_library_is_named_at_its_line(self):
+        run_libraries(self)
+        source = self.fixture("libraries.f90")
+        lines = self.lines("--min-percent", 0, env={"COLUMNS": 200})
+        listing = self.phase("annotate", source).stdout
+        for mark, words in self.WORDS.items():
+            with self.subTest(mark):
+                self.assertIn(f"libraries.f90:{line_of(source, f'! {mark}')} {words}", lines)
+                self.assertRegex(listing, rf"! {mark}\n( +\^ .*\n)* +\^ [\d.]+% {words}\n")
+        self.assertRegex(listing, r"This file has .*, (9\d|100)\.\d% of the sampled CPU time")
+        by_number = {line["line"]: line for line in json.loads(self.phase("export", "--format", "json").stdout)["lines"]}
+        self.assert_near(by_number[line_of(source, "! blas")]["library_ns"], 1e8, 0.4)
+
+
+class Page(PageCase):  # ctest: plain gfortran
+    def test_the_listing_and_the_chart_name_the_library(self):
+        run_libraries(self)
+        self.show()
+        self.assertRegex("\n".join(self.page.texts(".listing td.text")), r"! section\s*~?[\d.]+% copying an array section")
+        self.assertIn("dgemm", self.blocks())
