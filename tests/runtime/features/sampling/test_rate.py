@@ -73,19 +73,19 @@ class Rate(RateCase):  # ctest: plain
     def test_samples_do_not_keep_step_with_a_loop_of_their_period(self):
         done = self.execute(self.program("""int main(void) {
                 const char *names[] = {"0", "1", "2", "3"};
-                for (long quarter = seconds_of(CLOCK_MONOTONIC) * 8000; cpu_seconds() < 0.5;)
-                    for (int i = 0; i < 400; i++, quarter++) {
-                        phase_start(names[quarter % 4]);
-                        while (seconds_of(CLOCK_MONOTONIC) * 8000 < quarter + 1) {}
-                        phase_stop(names[quarter % 4]);
-                    }
+                for (int quarter = cpu_seconds() * 2000; quarter < 1600; quarter++) {
+                    phase_start(names[quarter % 4]);
+                    for (double left; (left = (quarter + 1) / 2000.0 - cpu_seconds()) > 0;)
+                        for (double end = seconds_of(CLOCK_MONOTONIC) + left; seconds_of(CLOCK_MONOTONIC) < end;) {}
+                    phase_stop(names[quarter % 4]);
+                }
                 printf("%d", open_clocks());
-            }"""), env={"TAU_EBS_PERIOD": 500})
+            }"""), env={"TAU_EBS_PERIOD": 2000})
         seconds = self.seconds_by_path()
-        self.assertGreater(sum(seconds.values()), 0.4)
+        self.assertGreater(sum(seconds.values()), 0.6)
         if done.stdout == "1":
             for name in "0123":
-                self.assert_near(seconds.get(name, 0), 0.125, 0.4)
+                self.assert_near(seconds.get(name, 0), 0.2, 0.6)
 
 
 class Signal(RateCase):  # ctest: plain
