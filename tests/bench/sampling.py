@@ -25,6 +25,17 @@ def sampling_cost(bench):
          f"{cost:.2f}% less {plain:.2f}%")
 
 
+def unwinding_cost(bench):
+    """The library exports no unwinder, so the program is built from its sources."""
+    sources = Path(__file__).parents[2] / "src"
+    program = bench.compile(PROGRAMS / "unwinding.c", *sources.glob("base/**/*.c"),
+                            sources / "runtime/process/modules.c", link=False,
+                            flags=[f"-I{sources}", "-D_GNU_SOURCE", "-pthread", "-ffunction-sections",
+                                   "-fdata-sections", "-Wl,--gc-sections"])
+    nanoseconds, frames = bench.execute(program).stdout.split()
+    show(f"unwinding {frames} frames that were seen before", float(nanoseconds) / 1000, 2, "us")
+
+
 def write_wide_program(folder):
     for file in range(FILES):
         body = "".join(f"x = x * {line}.5 + 1\n" for line in range(LINES))
@@ -54,6 +65,7 @@ def report_cost(bench):
 def main():
     with Bench("Sampling") as bench:
         sampling_cost(bench)
+        unwinding_cost(bench)
         report_cost(bench)
 
 

@@ -3,8 +3,6 @@
 #include "base/pages.h"
 #include "base/unwind/machine.h"
 
-enum { SMALLEST_ENTRY = 12 };
-
 static struct cursor cursor_at(const struct unwind_tables *tables, struct memory *memory, uint64_t address) {
     return (struct cursor){memory, address, tables->bounds.end, address < tables->bounds.start};
 }
@@ -100,7 +98,8 @@ static void sort_rows(struct index_row *rows, size_t count) {
 }
 
 void tables_make_index(struct unwind_tables *tables, struct memory *memory, struct address_range eh_frame) {
-    const uint64_t size = eh_frame.end - eh_frame.start, capacity = size / SMALLEST_ENTRY;
+    const uint64_t size = eh_frame.end - eh_frame.start,
+                   capacity = tables_index_size(size) / sizeof(struct index_row);
     const bool is_sound =
         capacity > 0 && size <= INT32_MAX && range_holds(tables->bounds, eh_frame.start, size);
     struct index_row *rows = is_sound ? pages_map(capacity * sizeof *rows) : NULL;

@@ -33,6 +33,12 @@ struct table_entry {
 void tables_use_header(struct unwind_tables *tables, struct memory *memory, uint64_t header);
 void tables_make_index(struct unwind_tables *tables, struct memory *memory, struct address_range eh_frame);
 
+/* Of those pages. */
+static inline size_t tables_index_size(uint64_t eh_frame_size) {
+    enum { SMALLEST_ENTRY = 12 };
+    return eh_frame_size / SMALLEST_ENTRY * sizeof(struct index_row);
+}
+
 /* The entry's cursors read through `memory`. */
 bool tables_find(const struct unwind_tables *tables, struct memory *memory, uint64_t address,
                  struct table_entry *entry);

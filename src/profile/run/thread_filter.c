@@ -67,6 +67,33 @@ static void keep_thread(struct thread_filter *filter, const struct profile *prof
         fill_stand_ins(kept, copy);
 }
 
+/* For a thread that is known by its samples alone. */
+static void add_empty_thread(struct profile *kept, const struct profile *profile, uint32_t number) {
+    const struct profile_node *root = &profile->nodes.items[0];
+    VEC_PUSH(kept->threads, {number, (uint32_t)kept->nodes.count, 1});
+    VEC_PUSH(kept->nodes, {NONE, root->name, root->group, root->flags});
+}
+
+/* A sample may be under a node of the thread that its own thread works for. */
+static void keep_samples(struct thread_filter *filter, const struct profile *profile,
+                         const struct selection *threads) {
+    struct profile *kept = &filter->kept;
+    for (size_t i = 0; i < profile->code.samples.count; i++) {
+        struct sample sample = profile->code.samples.items[i];
+        const uint32_t node = filter->new_index.items[sample.node];
+        if (sample.thread < NONE ? !selection_has(threads, (uint32_t)sample.thread) : node == NONE)
+            continue;
+        if (kept->threads.count == 0)
+            add_empty_thread(kept, profile, (uint32_t)sample.thread);
+        sample.node = node != NONE ? node : stand_in_for(filter, profile, sample.node);
+        VEC_PUSH(kept->code.samples, sample);
+    }
+    if (kept->threads.count > 0)
+        VEC_LAST(kept->threads).node_count = (uint32_t)kept->nodes.count - VEC_LAST(kept->threads).root;
+    if (profile->stated_self_ns.count > 0)
+        VEC_RESIZE(kept->stated_self_ns, kept->nodes.count);
+}
+
 static void keep_metric_values(struct thread_filter *filter, const struct profile *profile) {
     struct profile *kept = &filter->kept;
     VEC_RESIZE(kept->metric_values, profile->metrics.count * kept->nodes.count);
@@ -87,7 +114,7 @@ static void keep_records(struct thread_filter *filter, const struct profile *pro
                          const struct record_type *type) {
     const struct vec *all = profile_records(profile, type);
     struct vec *kept = profile_records(&filter->kept, type);
-    if (record_type_is_tree(type))
+    if (record_type_is_tree(type) || all == &profile->code.samples.raw)
         return;
     for (size_t i = 0; i < all->count; i++) {
         vec_push(kept, (const char *)all->items + i * type->size, type->size);
@@ -112,6 +139,7 @@ const struct profile *filter_threads(struct thread_filter *filter, const struct 
     for (size_t i = 0; i < profile->threads.count; i++)
         if (selection_has(threads, profile->threads.items[i].number))
             keep_thread(filter, profile, &profile->threads.items[i]);
+    keep_samples(filter, profile, threads);
     keep_metric_values(filter, profile);
     const struct record_type *type;
     for (size_t i = 0; (type = record_type_at(i)); i++)

@@ -14,7 +14,8 @@ struct thread_filter {
 
 /* The profile without the other threads and the records of their nodes, or NULL if no thread is left. It is
  * valid as long as the original, and until the next call. Enclosing nodes that are dropped leave stand-ins
- * without calls or self time, so a worker's regions keep their paths. */
+ * without calls or self time, so a worker's regions keep their paths. Samples go by their own thread's
+ * number, even if that thread has no tree. */
 const struct profile *filter_threads(struct thread_filter *filter, const struct profile *profile,
                                      const struct selection *threads);
 void thread_filter_free(struct thread_filter *filter);
