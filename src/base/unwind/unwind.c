@@ -2,6 +2,7 @@
 
 #include "base/pages.h"
 #include "base/unwind/cache.h"
+#include "base/unwind/lookahead.h"
 #include "base/unwind/own_stack.h"
 
 enum { WALK_BITS = 9, SEEN_BITS = 10, MAX_CHECKED_FILES = 16 };
@@ -19,6 +20,7 @@ struct walk {
     struct memory stack_memory;
     struct memory table_memory;
     struct rule_space rule_space;
+    struct lookahead lookahead;
     char lines[2048];
 };
 
@@ -82,6 +84,9 @@ static NEVER_INLINE bool work_out_step(const struct unwinder *unwinder, struct w
             rule_find(&entry, address, &walk->rule_space, &step->rule) ? STEP_BY_RULE : STEP_IMPOSSIBLE;
     else if (MACHINE_CAN_UNWIND && machine_is_signal_return(pc))
         step->kind = STEP_OVER_SIGNAL;
+    else if (MACHINE_CAN_UNWIND && walk->is_interrupted &&
+             lookahead_find_rule(&walk->lookahead, &walk->table_memory, file.tables->bounds, pc, &step->rule))
+        step->kind = STEP_BY_RULE;
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* Follows a thread's calls outwards from where a signal interrupted it, by the tables in .eh_frame. It takes
- * no lock, allocates nothing and never faults. Where the tables fail it stops, and does not guess. */
+ * no lock, allocates nothing and never faults. Where neither they nor the code tell the way, it stops, and
+ * does not guess. */
 #pragma once
 
 #include "base/unwind/tables.h"

@@ -127,11 +127,20 @@ static SIGNS_RETURN_ADDRESS NEVER_INLINE void realign_stack(void) {
     KEEP_FRAME();
 }
 
+/* On AArch64 a linker's stub has no table, so that backtrace ends there. */
+static void compare_if_possible(int signal, siginfo_t *info, void *context) {
+    enum { FRAMES_TO_MAIN = 6 };
+    if (backtrace((void *[FRAMES_TO_MAIN]){0}, FRAMES_TO_MAIN) == FRAMES_TO_MAIN)
+        compare(signal, info, context);
+    take(context);
+    CHECK_EQUAL(latest.end, UNWIND_WHOLE);
+}
+
 TEST(a_timer_may_interrupt_anywhere) {
     constants_find();
     prepare();
     realign_stack();
-    handle(SIGPROF, compare, 0);
+    handle(SIGPROF, compare_if_possible, 0);
     CHECK(setitimer(ITIMER_PROF, &(struct itimerval){{0, 1000}, {0, 1000}}, NULL) == 0);
     while (comparisons < 100)
         realign_stack();
@@ -160,6 +169,59 @@ TEST(every_instruction_of_prologues_epilogues_stubs_and_lazy_binding_has_its_sta
 }
 
 #endif
+#endif
+
+/* A kernel in the manner of OpenBLAS: no table, a frame of its own making, and loops. */
+void kernel_without_table(volatile uint32_t *until_nonzero);
+
+#if defined(__x86_64__)
+#define KERNEL                                                                               \
+    "push %rbp\n sub $16, %rsp\n mov %rbx, 8(%rsp)\n mov %rsp, %rbx\n sub $5000, %rsp\n"     \
+    "and $-4096, %rsp\n xor %ebp, %ebp\n 1: addpd %xmm0, %xmm1\n shufpd $1, %xmm0, %xmm0\n"  \
+    "cmpl $0, (%rdi)\n je 2f\n jmp 3f\n 2: jmp 1b\n 3: mov %rbx, %rsp\n mov 8(%rsp), %rbx\n" \
+    "add $16, %rsp\n pop %rbp\n ret\n"
+#else
+#define KERNEL                                                                    \
+    "stp x29, x30, [sp, -32]!\n sub sp, sp, 64\n mov x29, 0\n mov x30, 0\n"       \
+    "1: fmla v30.2d, v0.2d, v1.2d\n ldr w1, [x0]\n cbz w1, 2f\n b 3f\n 2: b 1b\n" \
+    "3: add sp, sp, 64\n ldp x29, x30, [sp], 32\n ret\n"
+#endif
+
+__asm__(".pushsection .text\n .balign 16\n .globl kernel_without_table\n kernel_without_table:\n" KERNEL
+        ".popsection");
+
+#ifndef PHASE_THREAD_SANITIZER
+
+static volatile uint32_t was_in_kernel;
+
+static void take_in_kernel(int signal, siginfo_t *info, void *context) {
+    if (was_in_kernel || machine_pc(context) - (uintptr_t)kernel_without_table >= 48)
+        return;
+    take(context);
+    was_in_kernel = true;
+}
+
+/* Its caller's frame can be found only with the frame pointer that the kernel has saved. */
+static NEVER_INLINE void call_kernel(struct unwound_stack *expected) {
+    void *room = __builtin_alloca(some_size);
+    take_here();
+    *expected = latest;
+    CHECK(setitimer(ITIMER_PROF, &(struct itimerval){{0, 1000}, {0, 1000}}, NULL) == 0);
+    kernel_without_table(&was_in_kernel);
+    __asm__ volatile("" : : "r"(room) : "memory");
+}
+
+TEST(an_assembly_kernel_without_a_table_is_read_to_its_return) {
+    static struct unwound_stack expected;
+    prepare();
+    handle(SIGPROF, take_in_kernel, 0);
+    call_kernel(&expected);
+    CHECK_EQUAL(latest.end, UNWIND_WHOLE);
+    CHECK_EQUAL(latest.count, expected.count);
+    for (uint32_t i = 2; i < latest.count; i++)
+        CHECK_EQUAL(latest.frames[i].address, expected.frames[i].address);
+}
+
 #endif
 
 static NEVER_INLINE void recurse(uint32_t depth);
