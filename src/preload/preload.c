@@ -1,8 +1,9 @@
 #include "preload/preload.h"
 
+#include "preload/loaded_files.h"
+
 #include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -40,25 +41,13 @@ static void *symbol_from(const char *path, const char *name) {
     return NULL;
 }
 
-struct file_choice {
-    size_t to_skip;
-    const char *path;
-};
-
-static int choose_file(struct dl_phdr_info *file, size_t size, void *context) {
-    struct file_choice *choice = context;
-    choice->path = file->dlpi_name;
-    return choice->to_skip-- == 0;
-}
-
-/* A tail call leaves a return address in some other file, so all of them are the last resort. No file may be
- * opened from inside dl_iterate_phdr. */
+/* A tail call leaves a return address in some other file, so all of them are the last resort. */
 static void *plug_ins_symbol(const char *name, const void *caller) {
     Dl_info info;
     void *symbol = dladdr(caller, &info) ? symbol_from(info.dli_fname, name) : NULL;
-    struct file_choice choice;
-    for (size_t i = 1; !symbol && (choice.to_skip = i, dl_iterate_phdr(choose_file, &choice)); i++)
-        symbol = symbol_from(choice.path, name);
+    struct dl_phdr_info file;
+    for (size_t i = 1; !symbol && loaded_file_number(i, &file); i++)
+        symbol = symbol_from(file.dlpi_name, name);
     return symbol;
 }
 
@@ -75,18 +64,22 @@ void *symbol_for(const char *name, const void *caller) {
     return symbol;
 }
 
-any_function next_function(const char *name, const void *caller, bool *is_global) {
+any_function next_function_if_any(const char *name, const void *caller, bool *is_global) {
     const int saved_errno = errno;
     void *symbol = dlsym(RTLD_NEXT, name);
     *is_global = symbol != NULL;
     symbol = symbol ? symbol : plug_ins_symbol(name, caller);
-    if (!symbol) {
-        dprintf(STDERR_FILENO,
-                "phase: %s calls %s, which no library after libphase's own defines; if that was linked in, "
-                "put -Wl,--no-as-needed before it\n",
-                program_invocation_short_name, name);
-        _exit(STATUS_OF_LINKER_ERROR);
-    }
     leave_no_trace(saved_errno);
     return (any_function)(uintptr_t)symbol;
+}
+
+any_function next_function(const char *name, const void *caller, bool *is_global) {
+    const any_function next = next_function_if_any(name, caller, is_global);
+    if (next)
+        return next;
+    dprintf(STDERR_FILENO,
+            "phase: %s calls %s, which no library after libphase's own defines; if that was linked in, "
+            "put -Wl,--no-as-needed before it\n",
+            program_invocation_short_name, name);
+    _exit(STATUS_OF_LINKER_ERROR);
 }

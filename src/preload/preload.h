@@ -19,6 +19,8 @@ ALWAYS_INLINE const struct probes *probes(void) {
  * plug-in, which stays loaded from now on. If there is none, this ends the process as the dynamic linker
  * would. Keeps errno. */
 any_function next_function(const char *name, const void *caller, bool *is_global);
+/* The same, but gives NULL if there is none. */
+any_function next_function_if_any(const char *name, const void *caller, bool *is_global);
 /* A function or variable that this library does not define, as the code at `caller` would find it; or NULL.
  * Keeps errno. */
 void *symbol_for(const char *name, const void *caller);

@@ -17,7 +17,7 @@ static const struct field region_fields[] = {
 static const struct field call_fields[] = {
     FIELD(mpi_call, node, NODE),      PLACE_FIELDS(mpi_call, place),
     FIELD(mpi_call, size_class, U32), FIELD(mpi_call, calls, U64),
-    FIELD(mpi_call, total_ns, U64),   FIELD(mpi_call, shortest_ns, U64),
+    FIELD(mpi_call, total_ns, U64),   FIELD(mpi_call, shortest_ns, FIGURE),
     FIELD(mpi_call, bytes_sent, U64), {0},
 };
 

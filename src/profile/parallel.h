@@ -50,7 +50,7 @@ struct mpi_call {
     uint32_t size_class; /* the messages had fewer bytes than 2 to this power, and at least half as many */
     uint64_t calls;
     uint64_t total_ns;
-    uint64_t shortest_ns;
+    uint64_t shortest_ns; /* UNAVAILABLE for a call that has not returned, which also has no size yet */
     uint64_t bytes_sent;
 };
 

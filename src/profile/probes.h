@@ -56,7 +56,7 @@ struct probes {
     void (*mpi_began)(uint32_t rank, uint32_t size);
     /* Before MPI_Finalize. */
     void (*mpi_ends)(void);
-    /* Before MPI_Abort, which leaves no other chance to write. */
+    /* Before MPI ends the process, or may: that leaves no other chance to write. */
     void (*mpi_aborts)(void);
 
     /* Before the calling thread makes a team. Gives the time, or 0 if nothing is measured. */

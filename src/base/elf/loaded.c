@@ -102,9 +102,11 @@ bool elf_loaded_imports(const struct dl_phdr_info *file, elf_import_visitor *vis
             const ElfW(Sym) *symbol = &exports.symbols[ELF64_R_SYM((uint64_t)relocation->r_info)];
             if (symbol->st_name == 0 || symbol->st_shndx != SHN_UNDEF)
                 continue;
-            const void *target;
-            memcpy(&target, (const void *)(file->dlpi_addr + relocation->r_offset), sizeof target);
-            if (visit(exports.names + symbol->st_name, target, context))
+            struct elf_import import = {.name = exports.names + symbol->st_name,
+                                        .slot = (void *)(file->dlpi_addr + relocation->r_offset),
+                                        .is_weak = ELF64_ST_BIND(symbol->st_info) == STB_WEAK};
+            memcpy(&import.target, import.slot, sizeof import.target);
+            if (visit(&import, context))
                 return true;
         }
     }

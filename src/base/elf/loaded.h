@@ -9,9 +9,17 @@ typedef void (*elf_function)(void);
 
 /* Call it from the callback of dl_iterate_phdr. NULL unless the file itself defines and exports `name`. */
 elf_function elf_loaded_function(const struct dl_phdr_info *file, const char *name);
-/* Shows what the file's references to other files are bound to, until `visit` gives true; then so does this.
- * A call that will be bound lazily still points into the file itself. Shows none in a 32-bit process. */
-typedef bool elf_import_visitor(const char *name, const void *target, void *context);
+
+/* A file's reference to another file. */
+struct elf_import {
+    const char *name;
+    const void *target; /* a call that will be bound lazily still points into the file itself */
+    void *slot;         /* where the file keeps that address; it may be unaligned or read-only */
+    bool is_weak;
+};
+
+/* Shows each of them until `visit` gives true; then so does this. Shows none in a 32-bit process. */
+typedef bool elf_import_visitor(const struct elf_import *import, void *context);
 bool elf_loaded_imports(const struct dl_phdr_info *file, elf_import_visitor *visit, void *context);
 /* True if it was linked so that dlclose leaves it alone. */
 bool elf_loaded_is_permanent(const struct dl_phdr_info *file);

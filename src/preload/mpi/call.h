@@ -50,10 +50,12 @@ enum binding_flag {
 
 /* One of the names of a function. */
 struct spelling {
+    any_function entry; /* where the name's gate jumps to: see gate.h */
+    any_function inner; /* `next`, if calls from inside MPI may go straight there; else NULL */
+    any_function next;  /* MPI's own function; NULL until that is known */
     struct function *function;
     const char *symbol;
     uint32_t binding; /* of enum binding_flag */
-    any_function next;
 };
 
 struct call {
@@ -63,4 +65,4 @@ struct call {
 };
 
 /* Passes the call on and times it. `words` may be changed. */
-word intercept(struct spelling *spelling, word *words, const void *site);
+INTERNAL word intercept(struct spelling *spelling, word *words, const void *site);

@@ -1,11 +1,14 @@
+#include "preload/mpi/fatal.h"
+#include "preload/mpi/gate.h"
 #include "preload/mpi/message.h"
+#include "preload/mpi/resolve.h"
 #include "preload/mpi/setup.h"
 
 typedef word (*mpi_function)(word, word, word, word, word, word, word, word, word, word, word, word, word,
                              word, word, word);
 
 /* An MPI may call its own functions, as MPICH's Fortran does its C. Those calls are not the program's. */
-static THREAD_LOCAL bool is_in_mpi;
+USED_BY_ASSEMBLY THREAD_LOCAL bool is_in_mpi;
 
 /* What a call that completes is taken to wait for: all that the thread has posted since the completions
  * before those. That needs no table of requests. */
@@ -19,12 +22,15 @@ ALWAYS_INLINE word pass_on(any_function next, const word *w) {
                                 w[12], w[13], w[14], w[15]);
 }
 
-/* A process has one MPI, so what the first caller reaches holds for all. */
-static NEVER_INLINE any_function resolve(struct spelling *spelling, const void *site) {
-    bool is_global;
-    const any_function next = next_function(spelling->symbol, site, &is_global);
-    STORE(spelling->next, next);
-    return next;
+/* For a call that comes from MPI itself or from a callback, or before the name is known to be MPI's. */
+static NEVER_INLINE word intercept_unusual(struct spelling *spelling, word *words, const void *site) {
+    if (!LOAD(spelling->next)) {
+        const any_function entry = resolve(spelling, site);
+        return entry == TIMED_ENTRY ? intercept(spelling, words, site) : pass_on(entry, words);
+    }
+    if (spelling->function->effect == EFFECT_ABORTS)
+        save_before_abort();
+    return pass_on(LOAD(spelling->next), words);
 }
 
 ALWAYS_INLINE struct probe_message describe(const struct call *call, bool has_succeeded) {
@@ -46,12 +52,10 @@ ALWAYS_INLINE struct probe_message describe(const struct call *call, bool has_su
     return message;
 }
 
-word intercept(struct spelling *spelling, word *words, const void *site) {
-    any_function next = LOAD(spelling->next);
-    if (UNLIKELY(!next))
-        next = resolve(spelling, site);
-    if (UNLIKELY(is_in_mpi))
-        return pass_on(next, words);
+USED_BY_ASSEMBLY word intercept(struct spelling *spelling, word *words, const void *site) {
+    const any_function next = LOAD(spelling->next);
+    if (UNLIKELY(!next || is_in_mpi))
+        return intercept_unusual(spelling, words, site);
     is_in_mpi = true;
     struct function *function = spelling->function;
     const struct probes *runtime = probes();
@@ -59,22 +63,21 @@ word intercept(struct spelling *spelling, word *words, const void *site) {
         setup_before_finalize();
     /* In mpi_f08 the error code is optional. Giving one changes nothing else. */
     int64_t own_error_code = 0;
-    word *const error_code =
-        spelling->binding & BINDING_FORTRAN && function->argument_count > 0 && LOAD(mpi_library)
-            ? &words[function->argument_count]
-            : NULL;
-    if (error_code && *error_code == 0)
+    const bool has_error_code =
+        spelling->binding & BINDING_FORTRAN && function->argument_count > 0 && LOAD(mpi_library);
+    word *const error_code = &words[function->argument_count];
+    if (has_error_code && *error_code == 0)
         *error_code = (word)&own_error_code;
 
     void *frame = runtime->open(&function->probe, site);
     if (UNLIKELY(function->effect == EFFECT_ENDS))
         setup_inside_finalize();
     if (UNLIKELY(function->effect == EFFECT_ABORTS))
-        runtime->mpi_aborts();
+        save_before_abort();
     const word result = pass_on(next, words);
     if (LIKELY(frame)) {
         const int64_t duration = runtime->close(frame);
-        const bool has_succeeded = (error_code ? *(const int32_t *)*error_code : (int32_t)result) == 0;
+        const bool has_succeeded = (has_error_code ? *(const int32_t *)*error_code : (int32_t)result) == 0;
         runtime->count_call(frame, site, duration,
                             describe(&(struct call){function, spelling->binding, words}, has_succeeded));
     }

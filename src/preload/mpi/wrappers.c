@@ -1,18 +1,11 @@
 /* The exported names of MPI's functions: in C, in each compiler's spelling of Fortran, and in mpi_f08. A name
  * that the program's MPI lacks is simply never called. */
-#include "preload/mpi/call.h"
+#include "preload/mpi/gate.h"
 
-#define PARAMETERS                                                                                          \
-    word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, word l, word m, \
-        word n, word o, word p
-
-#define WRAP(symbol, name, binding)                                                \
-    EXPORTED word symbol(PARAMETERS);                                              \
-    word symbol(PARAMETERS) {                                                      \
-        static struct spelling spelling = {&function_##name, #symbol, binding};    \
-        word words[MOST_WORDS] = {a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p}; \
-        return intercept(&spelling, words, __builtin_return_address(0));           \
-    }
+#define WRAP(symbol, name, binding)                                                            \
+    USED_BY_ASSEMBLY struct spelling spelling_##symbol = {FIRST_ENTRY,      NULL,    NULL,     \
+                                                          &function_##name, #symbol, binding}; \
+    GATE(symbol, spelling_##symbol)
 
 #define ALSO(name, lower, upper)                 \
     WRAP(mpi_##lower, name, BINDING_FORTRAN)     \

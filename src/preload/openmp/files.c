@@ -5,11 +5,6 @@ enum { MAX_FILES = 1024 };
 static struct code_file files[MAX_FILES];
 static uint32_t files_taken;
 
-struct search {
-    uintptr_t address;
-    struct dl_phdr_info *found;
-};
-
 static struct code_file extent_of(const struct dl_phdr_info *file) {
     uintptr_t start = UINTPTR_MAX, end = 0;
     for (size_t i = 0; i < file->dlpi_phnum; i++) {
@@ -20,20 +15,6 @@ static struct code_file extent_of(const struct dl_phdr_info *file) {
         }
     }
     return (struct code_file){file->dlpi_addr + start, end > start ? end - start : 0};
-}
-
-static int match_file(struct dl_phdr_info *file, size_t size, void *context) {
-    const struct search *search = context;
-    const struct code_file extent = extent_of(file);
-    if (search->address - extent.start >= extent.size)
-        return 0;
-    *search->found =
-        (struct dl_phdr_info){file->dlpi_addr, file->dlpi_name, file->dlpi_phdr, file->dlpi_phnum};
-    return 1;
-}
-
-bool loaded_file_at(const void *address, struct dl_phdr_info *file) {
-    return dl_iterate_phdr(match_file, &(struct search){(uintptr_t)address, file});
 }
 
 bool defines_openmp(const struct dl_phdr_info *file) {

@@ -65,11 +65,12 @@ static bool is_in_runtime(const void *address, struct search *search) {
            elf_loaded_function(&search->runtime, search->wanted);
 }
 
-static bool is_bound_to_runtime(const char *name, const void *target, void *search) {
+static bool is_bound_to_runtime(const struct elf_import *import, void *search) {
+    const char *name = import->name;
     const bool is_openmp = strncmp(name, "omp_", strlen("omp_")) == 0 ||
                            strncmp(name, "GOMP_", strlen("GOMP_")) == 0 ||
                            strncmp(name, "__kmpc_", strlen("__kmpc_")) == 0;
-    return is_openmp && is_in_runtime(target, search);
+    return is_openmp && is_in_runtime(import->target, search);
 }
 
 /* A plug-in's other calls show best which copy it uses. A search of the libraries may find one that was made

@@ -20,7 +20,7 @@ static const struct vocabulary vocabularies[] = {
     {"process",
      "flags",
      {"cpu_time", "from_tau", "no_callers", "phase_parents", "overlaps", "only_sampled", "spawned",
-      "may_be_alone"}},
+      "may_be_alone", "gathered"}},
     {"event", "flags", {"with_context", "context_only"}},
     {"violation",
      "kind",

@@ -8,8 +8,9 @@
  *   TAU's files have them.
  * - `metrics` comes after the other observer of frames, `memory_growth`. So it is closest to a region, and
  *   does not count the other's work as that region's.
- * - `one_file` starts after `store`, and closes a gathered profile's open regions before `violations` sees
- * them.
+ * - `parallel_figures` finds open MPI calls by the flag that `parallel_regions` gives their nodes.
+ * - `one_file` starts after `store`. It closes a gathered profile's open regions after `parallel_figures` has
+ *   seen them, and before `violations` does.
  * - `modules` lists the modules after every feature that locates an address during a snapshot.
  * - `numbering` moves the nodes, so only `sampled_threads`, which needs its numbers, has a later snapshot
  * hook.

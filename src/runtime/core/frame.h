@@ -11,7 +11,7 @@ ALWAYS_INLINE void frame_push(struct thread *thread, struct node *node, const vo
 }
 
 ALWAYS_INLINE void frame_begin(struct node *node, int64_t now) {
-    node->started = now;
+    STORE(node->started, now);
     QUICK_SUBTRACT(node->ticks, now);
 }
 

@@ -156,6 +156,25 @@ static bool add_team(const struct snapshot *snapshot, uint32_t node, const struc
                      clock_to_ns(snapshot->rate, LOAD(teams->scheduling)), leader_idle_ns});
 }
 
+/* Call it after the finished calls were copied: one that is still open then is not among them. */
+static bool add_open_call(const struct snapshot *snapshot, const struct thread *thread) {
+    for (const struct node *node = stack_top(thread); node->depth > 0; node = node->parent) {
+        const uint32_t index = snapshot_node(snapshot, thread, node);
+        const struct profile_node *copy = index == NONE ? NULL : &snapshot->profile->nodes.items[index];
+        if (!copy || !(copy->flags & NODE_MPI) || !(copy->flags & NODE_OPEN) || node_is_folded(node))
+            continue;
+        const void *site = LOAD(node->site);
+        const int64_t elapsed = snapshot->now - LOAD(node->started);
+        if (LOAD(node->ticks) >= 0 || LOAD(node->calls) != copy->calls)
+            return true;
+        const uint64_t elapsed_ns = clock_to_ns(snapshot->rate, MAX(elapsed, 0));
+        return VEC_PUSH(snapshot->profile->parallel.calls,
+                        {index, modules_locate_call(site), .calls = 1,
+                         .total_ns = MIN(elapsed_ns, copy->total_ns), .shortest_ns = UNAVAILABLE});
+    }
+    return true;
+}
+
 static bool add_figures(struct snapshot *snapshot) {
     struct parallel_records *records = &snapshot->profile->parallel;
     const struct clock_rate rate = snapshot->rate;
@@ -169,6 +188,9 @@ static bool add_figures(struct snapshot *snapshot) {
                        clock_to_ns(rate, MIN(shortest, ticks)), LOAD(calls->bytes_sent)}))
             return false;
     }
+    for (uint32_t i = 0; i < snapshot->thread_count; i++)
+        if (!add_open_call(snapshot, threads_at(i)))
+            return false;
     for (struct ledger_cursor at = {&team_ledger, snapshot}; ledger_next(&at);) {
         const struct teams *teams = at.record;
         if (!add_team(snapshot, at.node, teams))

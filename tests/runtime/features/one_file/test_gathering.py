@@ -94,6 +94,9 @@ class EitherMpiCase(GatheringCase):
         self.assertEqual((self.calls("MAIN"), self.calls("MPI_Finalize")), (5, 5))
         self.assertNotRegex(self.phase("report", "--min-percent", 0, "run").stdout, "open|stopped|[Nn]ote")
         self.phase("check", "run")
+        exported = self.export()
+        self.assertEqual(["gathered" in rank["flags"] for rank in exported["ranks"]], [True] * 5)
+        self.assertEqual([loss["calls"] for loss in exported["losses"] if loss["name"] == "MPI_Finalize"], [5])
 
     def test_profiles_of_several_chunks_pass_through_a_middle_rank(self):
         self.build()
