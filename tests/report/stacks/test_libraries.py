@@ -38,7 +38,8 @@ class Wording(SamplingCase):  # ctest: plain gfortran
                 self.assertIn(f"libraries.f90:{line_of(source, f'! {mark}')} {words}", lines)
                 self.assertRegex(listing, rf"! {mark}\n( +\^ .*\n)* +\^ [\d.]+% {words}\n")
         self.assertRegex(listing, r"This file has .*, (9\d|100)\.\d% of the sampled CPU time")
-        by_number = {line["line"]: line for line in json.loads(self.phase("export", "--format", "json").stdout)["lines"]}
+        exported = json.loads(self.phase("export", "--format", "json").stdout)
+        by_number = {line["line"]: line for line in exported["lines"]}
         self.assert_near(by_number[line_of(source, "! blas")]["library_ns"], 1e8, 0.4)
 
 
@@ -46,5 +47,6 @@ class Page(PageCase):  # ctest: plain gfortran
     def test_the_listing_and_the_chart_name_the_library(self):
         run_libraries(self)
         self.show()
-        self.assertRegex("\n".join(self.page.texts(".listing td.text")), r"! section\s*~?[\d.]+% copying an array section")
+        self.assertRegex("\n".join(self.page.texts(".listing td.text")),
+                         r"! section\s*~?[\d.]+% copying an array section")
         self.assertIn("dgemm", self.blocks())

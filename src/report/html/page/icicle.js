@@ -85,7 +85,8 @@ class Icicle {
     fill(this.readout, name, ' ', [
       `${duration(node.total)}, ${percent(node.total, profile.root.total)} of the run`,
       above && `${percent(node.total, node.parent.total)} of its parent`,
-      node.region && `self ${duration(node.self)}`, node.calls === null ? 'sampled' : plural(node.calls, 'call'), node.marks,
+      node.region && `self ${duration(node.self)}`, node.calls === null ? 'sampled' : plural(node.calls, 'call'),
+      node.marks,
     ].filter(Boolean).join(' \u00b7 '));
   }
 
