@@ -26,6 +26,8 @@ int file_each_line_with(const char *path, char *buffer, size_t size,
                         bool (*visit)(struct text line, void *context), void *context);
 
 bool is_regular_file(const char *path);
+/* Since 1970; 0 if there is no such file. */
+uint64_t file_modified_ns(const char *path);
 /* False if either does not exist. */
 bool is_same_file(const char *a, const char *b);
 

@@ -25,3 +25,12 @@ static inline struct text without_byte_order_mark(struct text text) {
     const size_t mark = text.length >= 3 && memcmp(text.start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     return (struct text){text.start + mark, text.length - mark};
 }
+
+enum { LARGEST_SHOWN_SOURCE = 256 << 20 };
+
+/* Takes the next line off `rest`, and gives it without its LF or CRLF. */
+static inline struct text take_source_line(struct text *rest) {
+    struct text line = text_split(rest, "\n");
+    line.length -= line.length > 0 && line.start[line.length - 1] == '\r';
+    return line;
+}

@@ -18,7 +18,7 @@ static void explain_nothing_parallel(void) {
 }
 
 /* As in 'mpirun phase run ./program'. No rank knows when the others are done, so none can report. */
-static bool leaves_report_for_later(const char *directory, bool saw_nothing_parallel) {
+static bool leaves_report_for_later(const struct run_source *source, bool saw_nothing_parallel) {
     struct process process = {0};
     launcher_identify(&process);
     if (process.flags & PROCESS_MAY_BE_ALONE)
@@ -26,7 +26,9 @@ static bool leaves_report_for_later(const char *directory, bool saw_nothing_para
     if (process.ranks > 1 && process.rank == 0 && saw_nothing_parallel)
         explain_nothing_parallel();
     else if (process.ranks > 1 && process.rank == 0)
-        message("when all %u ranks have ended, run 'phase report %s'", process.ranks, directory);
+        message("when all %u ranks have ended, run 'phase report %s'", process.ranks, source->directory);
+    if (process.ranks > 1 && process.rank == 0)
+        run_store_first_rank(source);
     return process.ranks > 1 || process.rank > 0;
 }
 
@@ -37,7 +39,7 @@ static void report_run(struct run_source source, const struct journal *journal, 
     const bool has_profile = !preload || preload->has_profile;
     source.directory = has_profile ? journal_choose_folder(journal, &source) : NULL;
     const bool saw_nothing_parallel = is_parallel && journal->programs.count == 0;
-    if (source.directory && leaves_report_for_later(source.directory, saw_nothing_parallel))
+    if (source.directory && leaves_report_for_later(&source, saw_nothing_parallel))
         return;
     if (source.directory) {
         putchar('\n');
@@ -73,7 +75,7 @@ static int run_program(int argc, char **argv) {
     bool started;
     const int status = run_child(argv + optind, &started);
     journal_end(&journal);
-    unsetenv("LD_PRELOAD"); /* the report runs addr2line, whose profile nobody wants */
+    unsetenv("LD_PRELOAD"); /* the report may run addr2line, whose profile nobody wants */
     if (samples)
         preload_end(&preload, status, journal_has_losses(&journal));
     if (started)

@@ -78,6 +78,8 @@ bool listing_build(struct listing *listing, const struct run *run, const char *p
         return false;
     if (listing->source.error && listing->recorded)
         source_text_find(&listing->source, listing->recorded);
+    if (listing->module)
+        source_text_recall(&listing->source, run, listing->module, listing->recorded);
     for (uint32_t line = 1; line <= listing->source.lines.count; line++)
         figures_of(listing, line);
     if (listing->lines.count > 0)

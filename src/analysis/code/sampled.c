@@ -239,12 +239,15 @@ const struct source_text *sampled_source(struct sampled *sampled, const struct s
     struct source_text *source = arena_alloc(&sampled->storage, sizeof *source);
     VEC_PUSH(sampled->sources, source);
     source_text_find(source, row->file);
+    source_text_recall(source, sampled->run, row->module, row->file);
     char hint[2 * PATH_MAX] = "";
-    if (source->error)
+    if (source->error && source->has_changed)
+        snprintf(hint, sizeof hint, "%s has changed since the run, and its text was not stored", row->file);
+    else if (source->error)
         snprintf(hint, sizeof hint,
                  "%s is not where it was built; run this in the folder that holds it to get its text",
                  row->file);
-    else if (source_text_is_newer(source, row->module))
+    else if (source->has_changed && source->origin == FROM_FILE)
         snprintf(hint, sizeof hint,
                  "%s has changed since %s was built, so its lines may have shifted; rebuild and run again",
                  row->file, basename(row->module));

@@ -1,14 +1,17 @@
 /* The lines of source files, for showing beside figures. */
 #pragma once
 
-#include "base/map.h"
 #include "base/whole_file.h"
+#include "profile/run/run.h"
 
-#include <time.h>
+enum source_origin { FROM_FILE, FROM_STORE, FROM_STORED_EXCERPT };
 
 struct source_text {
     int error; /* 0, or why it could not be read: then it has no lines */
-    struct timespec modified;
+    enum source_origin origin;
+    bool has_changed; /* the file, since the build. Only lines that are FROM_FILE are then in doubt. */
+    uint32_t checksum;
+    uint64_t modified_ns;
     struct whole_file file;
     VEC(struct text) lines; /* without their line ends */
 };
@@ -20,5 +23,9 @@ void source_text_read(struct source_text *source, const char *path);
 void source_text_find(struct source_text *source, const char *path);
 /* Lines count from 1. Empty past the end. */
 struct text source_text_line(const struct source_text *source, uint32_t line);
-bool source_text_is_newer(const struct source_text *source, const char *than_path);
+/* Takes what was read, or not found, for the file that the program or library `module` knows as `path`. If
+ * that is not the text that ran, puts what the run has stored in its place, which lasts as long as the run.
+ */
+void source_text_recall(struct source_text *source, const struct run *run, const char *module,
+                        const char *path);
 void source_text_free(struct source_text *source);

@@ -2,9 +2,11 @@
 
 #include "base/message.h"
 #include "profile/run/native_ranks.h"
+#include "profile/run/places.h"
 #include "profile/run/progress.h"
 #include "profile/run/roster.h"
 #include "profile/run/subfolders.h"
+#include "profile/source/store_file.h"
 #include "profile/tau/read/read.h"
 
 #include <errno.h>
@@ -18,6 +20,7 @@ struct loader {
     struct file_set set;
     struct profile profile;
     struct tau_reader *tau_reader;
+    struct places places; /* of all ranks so far */
 };
 
 static void add_note(const char *words, uint64_t count, void *run) {
@@ -114,6 +117,8 @@ static void merge_rank(struct loader *loader, size_t first, size_t end) {
                        : !read_tau_rank(loader, first, end))
         return;
     const struct merged_rank rank = run_merge(loader->run, &loader->profile);
+    if (rank.profile && set->is_native)
+        places_ask_all(&loader->places, &loader->profile, &rank);
     if (rank.profile && loader->source->visit)
         loader->source->visit(loader->run, &rank, loader->source->context);
 }
@@ -157,6 +162,33 @@ static void note_subfolders(const struct loader *loader, const struct roster *ro
         add_note(words, found.count, loader->run);
 }
 
+/* The start of the first rank tells runs apart. Its head is read whichever ranks are selected. */
+static uint64_t stamp_of_run(const struct roster *roster) {
+    const struct process *first = &roster->set->files.items[0].process;
+    return first->started_ns != 0 && processes_share_run(first, &roster->newest) ? first->started_ns
+                                                                                 : roster->newest.started_ns;
+}
+
+/* The store is opened first, since constructs are named as they are merged. The folder's store is that of its
+ * latest run, so a file that is named on its own never replaces another run's. */
+static void merge_with_store(struct loader *loader, const struct roster *roster) {
+    const char *stem = loader->set.stem;
+    char path[PATH_MAX + sizeof STORE_FILE_NAME];
+    snprintf(path, sizeof path, "%.*s" STORE_FILE_NAME, (int)(basename(stem) - stem), stem);
+    struct store *store = loader->run->store = pages_map(sizeof *store);
+    store->run_stamp = stamp_of_run(roster);
+    store_read(store, path);
+    merge_ranks(loader);
+    places_resolve(&loader->places);
+    places_store_sampled_text(loader->run);
+    if (loader->run->ranks == 0 || (store->is_of_other_run && loader->set.is_single))
+        return;
+    if (store->has_news)
+        store_write(store, path);
+    else if (store->is_of_other_run && loader->places.all.count == 0)
+        unlink(path);
+}
+
 static void load_files(struct loader *loader) {
     const struct run_source *source = loader->source;
     struct roster roster = {&loader->set, &source->ranks, source->not_before_ns};
@@ -165,7 +197,10 @@ static void load_files(struct loader *loader) {
         native_ranks_list(&loader->set);
     const bool has_files = roster_survey(&roster);
     if (has_files) {
-        merge_ranks(loader);
+        if (loader->set.is_native)
+            merge_with_store(loader, &roster);
+        else
+            merge_ranks(loader);
         note_metric_folder(loader);
         roster_tell(&roster, add_note, loader->run);
         note_subfolders(loader, &roster);
@@ -194,11 +229,26 @@ bool run_has_later_ranks(const struct run_source *source, uint64_t run_id) {
 }
 
 enum load_result run_load(struct run *run, const struct run_source *source) {
-    struct loader loader = {source, run};
+    struct loader loader = {source, run, .places.run = run};
     run->chosen_threads = source->threads;
     if (find_files(&loader))
         load_files(&loader);
     run_finish(run);
     file_set_free(&loader.set);
+    places_free(&loader.places);
     return run->ranks == 0 ? LOAD_FAILED : loader.set.bad_files > 0 ? LOAD_PARTIAL : LOAD_WHOLE;
+}
+
+void run_store_first_rank(const struct run_source *source) {
+    struct file_set set = {0};
+    struct read_error error;
+    const bool is_written = file_set_find_native(&set, source->directory) && set.files.items[0].node == 0 &&
+                            file_set_read_head(&set, &set.files.items[0], &error) &&
+                            set.files.items[0].process.written_ns >= source->not_before_ns;
+    file_set_free(&set);
+    if (!is_written)
+        return;
+    struct run run = {0};
+    run_load(&run, &(struct run_source){source->directory, source->not_before_ns, .ranks = {1, {{0, 0}}}});
+    run_free(&run);
 }

@@ -23,5 +23,8 @@ enum load_result {
 
 /* True if the folder has a profile that is new enough, of a rank above 0 of that run. Prints nothing. */
 bool run_has_later_ranks(const struct run_source *source, uint64_t run_id);
-/* Fills a zeroed run. Each bad file gets a message; missing ranks and stale files become notes. */
+/* Fills a zeroed run. Each bad file gets a message; missing ranks and stale files become notes.
+ * Stores the routines, lines and source text of its places beside the profile, if it can. */
 enum load_result run_load(struct run *run, const struct run_source *source);
+/* Only stores those of rank 0, if that has a profile that is new enough. */
+void run_store_first_rank(const struct run_source *source);

@@ -4,6 +4,7 @@
 #include "base/pages.h"
 #include "profile/run/constructs.h"
 #include "profile/run/thread_filter.h"
+#include "profile/source/store.h"
 
 struct busiest {
     uint64_t thread_ns; /* of the thread that is being merged */
@@ -379,6 +380,10 @@ void run_free(struct run *run) {
     run_memory_free(&run->memory);
     run_code_free(&run->code);
     run_parallel_free(&run->parallel);
+    if (run->store) {
+        store_free(run->store);
+        pages_unmap(run->store, sizeof *run->store);
+    }
     *run = (struct run){0};
 }
 

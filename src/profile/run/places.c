@@ -1,13 +1,10 @@
 #include "profile/run/places.h"
 
-#include "base/elf/notes.h"
-#include "profile/source/binary.h"
+#include "profile/source/excerpts.h"
 
-#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 const char *places_keep(struct places *places, struct text text) {
     return names_intern(&places->texts, text)->text;
@@ -27,20 +24,6 @@ void places_ask(struct places *places, struct place place) {
     if (place.module != NONE &&
         map_number(&places->index, place_hash(place), places->all.count) == places->all.count)
         VEC_PUSH(places->all, {.place = place, .offset = place.address});
-}
-
-/* NULL if the file is the one that ran. */
-static const char *refuse_module(struct places *places, const struct module *module, const char *path) {
-    struct elf_identity identity;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    const bool is_readable = descriptor >= 0 && elf_identify(descriptor, 0, &identity);
-    if (descriptor >= 0)
-        close(descriptor);
-    if (!is_readable)
-        return add_hint(places, path, "cannot be read; put it back to get source lines");
-    if (!text_is(run_text(places->run, module->build_id), identity.build_id))
-        return add_hint(places, path, "was rebuilt since the run; run it again to get source lines");
-    return NULL;
 }
 
 bool is_system_library(const char *path) {
@@ -104,33 +87,32 @@ static void take_location(struct places *places, struct source_place *source, co
     source->is_outlined = location->is_outlined;
 }
 
-static void look_up(struct places *places, const index_vec *asked, const char *path) {
-    struct locations found = {0};
-    struct location_pool pool = {0};
-    for (size_t i = 0; i < asked->count; i++)
-        VEC_PUSH(found.all, {.address = places->all.items[asked->items[i]].place.address});
-    found.pool = &pool;
-    binary_locate(
-        path,
-        run_text(places->run,
-                 places->run->modules.items[places->all.items[asked->items[0]].place.module].build_id)
-            .start,
-        &found);
-    for (size_t i = 0; i < asked->count; i++)
-        take_location(places, &places->all.items[asked->items[i]], &found.all.items[i], path);
-    VEC_FREE(found.all);
-    location_pool_free(&pool);
+static uint32_t build_of(struct store *store, const struct run *run, uint32_t module) {
+    const struct module *own = &run->modules.items[module];
+    return store_add_build(store, run_text(run, own->path), run_text(run, own->build_id));
 }
 
-static void resolve_module(struct places *places, const index_vec *asked, const struct module *module) {
-    const char *path = run_text(places->run, module->path).start;
+static void resolve_module(struct places *places, struct store *store, const index_vec *asked,
+                           uint32_t module) {
+    const char *path = run_text(places->run, places->run->modules.items[module].path).start;
     if (path[0] == '[') /* [vdso] and the like are no files */
         return;
-    const char *refusal = refuse_module(places, module, path);
+    SCOPED_VEC VEC(uint64_t) addresses = {0};
     for (size_t i = 0; i < asked->count; i++)
-        places->all.items[asked->items[i]].hint = refusal;
-    if (!refusal)
-        look_up(places, asked, path);
+        VEC_PUSH(addresses, places->all.items[asked->items[i]].place.address);
+    const uint32_t build = build_of(store, places->run, module);
+    store_locate(store, build, addresses.items, addresses.count);
+    for (size_t i = 0; i < asked->count; i++) {
+        struct source_place *source = &places->all.items[asked->items[i]];
+        const struct location *location = store_location(store, build, source->place.address);
+        if (location)
+            take_location(places, source, location, path);
+        else
+            source->hint = add_hint(places, path,
+                                    store_check_binary(store, build) == BINARY_REBUILT
+                                        ? "was rebuilt since the run; run it again to get source lines"
+                                        : "cannot be read; put it back to get source lines");
+    }
 }
 
 static int by_module(const void *a, const void *b, void *context) {
@@ -141,6 +123,7 @@ static int by_module(const void *a, const void *b, void *context) {
 }
 
 void places_resolve(struct places *places) {
+    struct store passing = {0}, *store = places->run->store ? places->run->store : &passing;
     SCOPED_VEC index_vec order = {0}, asked = {0};
     for (uint32_t i = 0; i < places->all.count; i++)
         VEC_PUSH(order, i);
@@ -151,9 +134,46 @@ void places_resolve(struct places *places) {
         VEC_PUSH(asked, order.items[i]);
         if (i + 1 < order.count && places->all.items[order.items[i + 1]].place.module == module)
             continue;
-        resolve_module(places, &asked, &places->run->modules.items[module]);
+        resolve_module(places, store, &asked, module);
         asked.count = 0;
     }
+    store_free(&passing);
+}
+
+void places_ask_all(struct places *places, const struct profile *profile, const struct merged_rank *rank) {
+    const struct record_type *type;
+    for (size_t i = 0; (type = record_type_at(i)); i++) {
+        const struct vec *records = profile_records(profile, type);
+        for (const struct field *field = type->fields; field->name; field++) {
+            const bool is_place = field->type == FIELD_MODULE_OR_NONE && field[1].name &&
+                                  field[1].offset + offsetof(struct place, module) == field->offset;
+            for (size_t at = 0; is_place && at < records->count; at++) {
+                const char *record = (const char *)records->items + at * type->size;
+                places_ask(places, merged_place(rank, *(const struct place *)(record + field[1].offset)));
+            }
+        }
+    }
+}
+
+static void want_lines(const struct run *run, struct place place, wanted_lines *wanted) {
+    if (place.module == NONE)
+        return;
+    const uint32_t build = build_of(run->store, run, place.module);
+    const struct location *location = store_location(run->store, build, place.address);
+    if (!location || is_system_library(run->store->builds.items[build].path))
+        return;
+    for (const struct source_link *link = &location->innermost; link; link = link->inlined_at)
+        if (link->file)
+            VEC_PUSH(*wanted, {build, link->file, link->line});
+}
+
+void places_store_sampled_text(const struct run *run) {
+    SCOPED_VEC wanted_lines wanted = {0};
+    for (size_t i = 0; i < run->code.samples.count; i++)
+        want_lines(run, run->code.samples.items[i].place, &wanted);
+    for (size_t i = 0; i < run->code.stacks.count; i++)
+        want_lines(run, run->code.stacks.items[i].place, &wanted);
+    excerpts_take(run->store, &wanted);
 }
 
 const struct source_place *places_find(const struct places *places, struct place place) {

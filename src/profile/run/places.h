@@ -1,4 +1,4 @@
-/* Turns a run's places into routines and source lines. */
+/* Turns a run's places into routines and source lines, from its store or else from its binaries. */
 #pragma once
 
 #include "profile/run/run.h"
@@ -32,12 +32,17 @@ struct places {
 };
 
 void places_ask(struct places *places, struct place place);
+/* For the places in all records of a rank, those of threads that were not merged too. */
+void places_ask_all(struct places *places, const struct profile *profile, const struct merged_rank *rank);
 void places_resolve(struct places *places);
 /* Never NULL; knows nothing for a place that was not asked for. */
 const struct source_place *places_find(const struct places *places, struct place place);
 /* A copy that lasts until places_free. */
 const char *places_keep(struct places *places, struct text text);
 void places_free(struct places *places);
+
+/* Adds the text of the sampled lines to the run's store, once their places have been resolved. */
+void places_store_sampled_text(const struct run *run);
 
 /* One that came in a package, and that the user does not compile. */
 bool is_system_library(const char *path);

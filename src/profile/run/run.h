@@ -58,6 +58,7 @@ struct run {
     struct run_memory memory;
     struct run_code code;
     struct run_parallel parallel;
+    struct store *store; /* what is known of its binaries; NULL unless it was loaded from native files */
 
     uint32_t ranks;
     uint32_t threads; /* the most on any one rank */

@@ -37,7 +37,7 @@ struct location {
 /* Holds the texts and links of locations. Equal texts are equal pointers. A zeroed one is empty. */
 struct location_pool {
     struct names texts;
-    struct arena links;
+    struct arena storage;
 };
 
 /* The addresses that are asked of one binary, in rising order. */
@@ -52,13 +52,13 @@ static inline const char *location_pool_keep(struct location_pool *pool, struct 
 
 /* Adds an empty link around `inner`, and gives it. */
 static inline struct source_link *location_pool_link(struct location_pool *pool, struct source_link *inner) {
-    inner->inlined_at = arena_alloc(&pool->links, sizeof *inner);
+    inner->inlined_at = arena_alloc(&pool->storage, sizeof *inner);
     return inner->inlined_at;
 }
 
 static inline void location_pool_free(struct location_pool *pool) {
     names_free(&pool->texts);
-    arena_free(&pool->links);
+    arena_free(&pool->storage);
 }
 
 /* The index of the first at or above the address. */

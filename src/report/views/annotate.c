@@ -1,7 +1,6 @@
 #include "report/views/annotate.h"
 
 #include "analysis/code/listing.h"
-#include "base/checksum.h"
 #include "base/message.h"
 #include "report/text/terminal.h"
 #include "report/text/units.h"
@@ -26,13 +25,18 @@ static void explain_absence(const struct listing *listing, const struct run *run
 }
 
 static void warn_of_changes(const struct listing *listing) {
-    const struct text bytes = whole_file_text(&listing->source.file);
-    if (listing->source.error)
+    const struct source_text *source = &listing->source;
+    if (source->origin == FROM_STORED_EXCERPT)
+        message("%s %s, and only its text around the sampled lines was stored", listing->recorded,
+                source->has_changed ? "has changed since the run" : "is not where it was built");
+    else if (source->origin == FROM_STORE && source->has_changed)
+        message("%s has changed since the run; this is its text as it was then", listing->given);
+    else if (source->error && source->has_changed)
+        message("%s has changed since the run, and its text was not stored", listing->given);
+    else if (source->error)
         message("%s is not where it was built; give its present path to get its text beside the figures",
                 listing->recorded);
-    else if (listing->counted ? checksum_add(CHECKSUM_OF_NOTHING, bytes.start, bytes.length) !=
-                                    listing->counted->fingerprint
-                              : source_text_is_newer(&listing->source, listing->module))
+    else if (listing->counted ? source->checksum != listing->counted->fingerprint : source->has_changed)
         message("warning: %s has changed since the build, so figures may stand beside the wrong lines; "
                 "rebuild and run again",
                 listing->given);

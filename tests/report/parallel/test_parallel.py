@@ -204,7 +204,7 @@ class Threads(ParallelCase):
 
 
 class Lines(ParallelCase):  # ctest: plain
-    def test_a_real_construct_is_named_by_its_line_until_the_program_is_rebuilt(self):
+    def test_a_real_construct_is_named_by_its_line_even_after_a_rebuild(self):
         source = """
             program relax
             integer :: total = 0
@@ -220,6 +220,8 @@ class Lines(ParallelCase):  # ctest: plain
         self.assertEqual((region["calls"], region["file"], region["line"]), (2, "program.f90", 3))
         self.assertIn(region["name"], self.phase("export", "--format", "csv").stdout)
         self.fortran(source.replace("+ 1", "+ 3"), flags=flags, link=False)
+        self.assertIn(region["name"], self.phase("export", "--format", "csv").stdout)
+        (self.folder / "phase.places").unlink()
         self.assertIn("omp parallel", self.view("tree"))
 
 

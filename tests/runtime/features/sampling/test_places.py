@@ -83,7 +83,9 @@ class Libraries(SamplingCase):  # ctest: plain
 
 class Missing(SamplingCase):  # ctest: plain
     def sample(self, *flags):
+        """As in a batch job: no command has seen the program, so nothing is stored."""
         self.phase("run", "--sample", self.spinner(BUSY, flags=flags, link=False))
+        (self.folder / "phase.places").unlink()
 
     def assert_best(self, row, hint, **options):
         report = self.lines(**options)
@@ -103,7 +105,7 @@ class Missing(SamplingCase):  # ctest: plain
 
     def test_no_addr2line(self):
         for flags, row, hint in ([], "program.c:3 ", ""), (["-gz"], r"^program +main$", "install binutils"):
-            self.execute(self.spinner(BUSY, flags=flags), env={"PHASE_SAMPLE": "1"})
+            self.sample(*flags)
             self.assert_best(row, hint, env={"PATH": self.folder})
         self.assertIn("program.c:3 ", self.hot_lines()[0].text)
 
@@ -111,7 +113,6 @@ class Missing(SamplingCase):  # ctest: plain
         for flags in ["-Wl,--build-id"], ["-Wl,--build-id=none"]:
             with self.subTest(flags):
                 self.sample(*flags)
-                self.assertIn("program.c:3 ", self.hot_lines()[0].text)
                 self.spinner("int main(void) { SPIN(0.1); SPIN(0.1); }", flags=flags, link=False)
                 self.assert_best(r"^program +\?$", "was rebuilt since the run")
         (self.folder / "program").unlink()
@@ -130,7 +131,6 @@ class Missing(SamplingCase):  # ctest: plain
 
     def test_edited_source(self):
         self.sample()
-        self.assertEqual(self.phase("annotate", "program.c").stderr, "")
         later = (self.folder / "program").stat().st_mtime + 5
         os.utime(self.folder / "program.c", (later, later))
         self.assert_best("program.c:3 ", "has changed since program was built")
@@ -166,9 +166,11 @@ class ViolationLines(SamplingCase):
                 self.assertRegex(report, r"work::step\+0x[0-9a-f]+ in program: stray stop")
                 self.assertIn(hint, report.split())
 
-    def test_a_rebuilt_program_is_refused(self):
-        self.check()
+    def test_a_rebuilt_program_keeps_what_was_stored_and_is_else_refused(self):
+        before = self.check()
         self.fortran("print *, 1\nend\n")
+        self.assertEqual(self.phase("check", status=1).stdout, before)
+        (self.folder / "phase.places").unlink()
         report = self.phase("check", status=1).stdout
         self.assertRegex(report, r"program\+0x[0-9a-f]+: stray stop")
         self.assertIn("rebuilt", report)

@@ -1,0 +1,90 @@
+#include "profile/source/excerpts.h"
+
+#include "base/checksum.h"
+#include "base/message.h"
+#include "base/whole_file.h"
+
+#include <stdlib.h>
+
+enum {
+    LARGEST_WHOLE_FILE = 512 << 10,
+    ROOM_FOR_WHOLE_FILES = 4 << 20,
+    LINES_AROUND = 5,
+    LONGEST_LINE_OF_EXCERPT = 1000,
+};
+
+static bool may_store_text(void) {
+    static const char *const words[] = {"0", "1", "no", "yes", "false", "true", "off", "on"};
+    const struct text value = text_of(getenv("PHASE_STORE_SOURCE"));
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text_is_any_case(value, words[i]))
+            return i % 2 == 1;
+    if (value.length > 0)
+        message("PHASE_STORE_SOURCE is neither on nor off, so no source text is stored");
+    return value.length == 0;
+}
+
+static int in_file_order(const void *a, const void *b) {
+    const struct wanted_line *ours = a, *theirs = b;
+    if (ours->build != theirs->build)
+        return ORDER(ours->build, theirs->build);
+    return ours->file != theirs->file ? strcmp(ours->file, theirs->file) : ORDER(ours->line, theirs->line);
+}
+
+/* From here on, `wanted` up to `end` are the rising lines of one file. */
+static bool has_all(const struct store *store, const struct wanted_line *wanted,
+                    const struct wanted_line *end) {
+    const struct stored_text *text = store_text(store, wanted->build, wanted->file);
+    while (text && wanted < end && (text->is_whole || store_line(store, text, wanted->line)))
+        wanted++;
+    return wanted == end;
+}
+
+static void take_lines(struct store *store, uint32_t text, struct text bytes,
+                       const struct wanted_line *wanted, const struct wanted_line *end) {
+    const bool is_whole = store->texts.items[text].last_line == 0 && bytes.length <= LARGEST_WHOLE_FILE &&
+                          store->text_bytes + bytes.length <= ROOM_FOR_WHOLE_FILES;
+    store->texts.items[text].is_whole = is_whole;
+    bytes = without_byte_order_mark(bytes);
+    for (uint32_t line = 1; bytes.length > 0; line++) {
+        const struct text content = take_source_line(&bytes);
+        while (wanted < end && (uint64_t)wanted->line + LINES_AROUND < line)
+            wanted++;
+        if (is_whole || (wanted < end && wanted->line <= line + LINES_AROUND))
+            store_add_line(store, text, line,
+                           is_whole ? content : text_start(content, LONGEST_LINE_OF_EXCERPT));
+    }
+}
+
+static void take_file(struct store *store, const struct wanted_line *wanted, const struct wanted_line *end,
+                      bool with_text) {
+    if (has_all(store, wanted, end) || store_check_binary(store, wanted->build) != BINARY_PRESENT ||
+        !is_regular_file(wanted->file))
+        return;
+    struct whole_file file = {0};
+    /* Its time is taken last, so that an edit during the reading shows too. */
+    if (whole_file_read(&file, wanted->file, LARGEST_SHOWN_SOURCE) == 0 &&
+        file_modified_ns(wanted->file) <= store->builds.items[wanted->build].modified_ns) {
+        const struct text bytes = whole_file_text(&file);
+        const uint32_t checksum = checksum_add(CHECKSUM_OF_NOTHING, bytes.start, bytes.length);
+        const size_t known = store->texts.count + store->lines.count;
+        const uint32_t text = store_add_text(store, wanted->build, wanted->file, checksum);
+        if (with_text && store->texts.items[text].checksum == checksum)
+            take_lines(store, text, bytes, wanted, end);
+        store->has_news |= store->texts.count + store->lines.count > known;
+    }
+    whole_file_free(&file);
+}
+
+void excerpts_take(struct store *store, wanted_lines *wanted) {
+    if (wanted->count == 0)
+        return;
+    const bool with_text = may_store_text();
+    qsort(wanted->items, wanted->count, sizeof *wanted->items, in_file_order);
+    const struct wanted_line *const last = &VEC_LAST(*wanted);
+    for (const struct wanted_line *first = wanted->items, *end = first; first <= last; first = end) {
+        while (end <= last && end->build == first->build && end->file == first->file)
+            end++;
+        take_file(store, first, end, with_text);
+    }
+}
