@@ -6,8 +6,7 @@
 /** @typedef {{kind: string, text: string, view: ?string, pointer: string, region: ?Region}} Finding */
 
 const SECTION_OF_VIEW = {tree: 'regions', flat: 'regions', ranks: 'ranks', series: 'series', memory: 'memory',
-  leaks: 'leaks',
-  lines: 'lines', parallel: 'parallel'};
+  leaks: 'leaks', lines: 'lines', parallel: 'parallel'};
 const SECTION_OF_KIND = {nesting: 'violations', unaccounted: 'regions'};
 
 /**
