@@ -85,6 +85,7 @@ static void offer(struct builder *builder, const struct spread *spread, uint32_t
     row.spread = spread_over_all(ran, builder->is_over_threads ? 0 : run->ranks);
     row.code = region_code(&run->regions, row.name->id);
     row.is_waiting = region_is_waiting(&run->regions, row.name->id);
+    row.may_wait = kind_may_wait(region_kind(&run->regions, row.name->id));
     find_loss(builder, index, &row);
     VEC_PUSH(builder->candidates,
              {(uint32_t)builder->all.count, row.name->id, row.name, weight_of(&row, builder->options->sort),

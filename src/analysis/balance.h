@@ -16,6 +16,7 @@ struct balance_row {
     uint32_t members; /* of the series that it stands for, or 0 */
     bool is_sum;
     bool is_waiting;   /* an MPI call or an idle construct, whose slowest rank is the least busy one */
+    bool may_wait;     /* not all of those do: MPI_Isend waits for nobody */
     bool is_estimated; /* on some rank or thread */
 };
 

@@ -49,15 +49,16 @@ static uint32_t series_row(const struct outline *outline, const struct flat_row 
     return outline->run.regions.by_name.items[node->members > 0 ? node->lowest : row->name].first_alike;
 }
 
-/* A region that is tiny, or lies inside a parallel region, has only its mean. */
-static double busiest_work_ns(const struct run *run, const struct outline *outline,
-                              const struct flat_row *row) {
+/* A region that is tiny, or lies inside a parallel region, has no sums. It gets its busiest thread's work. */
+static double busiest_work_ns(const struct run *run, const struct spreads *spreads,
+                              const struct outline *outline, const struct flat_row *row) {
     const bool is_series = outline->nodes.items[row->node].members > 0;
-    const struct parallel_sums *sums =
-        parallel_sums_of(&run->parallel, is_series ? series_row(outline, row) : row->name, is_series);
+    const uint32_t name = is_series ? series_row(outline, row) : row->name;
+    const struct parallel_sums *sums = parallel_sums_of(&run->parallel, name, is_series);
     if (sums || region_is_waiting(&run->regions, row->name))
         return sums ? sums->most_useful_ns : 0;
-    return (double)row->time.busiest_total / run->ranks;
+    const spread_rows *rows = &(is_series ? &spreads->series : &spreads->names)->over_ranks;
+    return name < rows->count ? (double)rows->items[name].most_work_ns : 0;
 }
 
 typedef VEC(double) scale_vec;
@@ -114,7 +115,7 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
         add_value(&kept, MEASURE_SELF, index, scale * (double)row->time.busiest_self / run->ranks);
         add_value(&kept, MEASURE_CALLS, index, (double)row->calls);
         if (kept.has_mpi)
-            add_value(&kept, MEASURE_WORK, index, busiest_work_ns(run, &outline, row));
+            add_value(&kept, MEASURE_WORK, index, busiest_work_ns(run, spreads, &outline, row));
         for (uint32_t m = 0; m < run->metrics.count; m++) {
             const struct run_metric *metric = &run->metrics.items[m];
             const double value =

@@ -38,7 +38,7 @@ static uint32_t slowest_of(const struct run *source, const index_vec *sources, c
         slowest = sums_at(&lost_by_rank, part.rank) > sums_at(&lost_by_rank, slowest) ? part.rank : slowest;
     }
     const double slow_at_once = source->ranks * (1 - sum->lost_ns / fmax(sum->range_ns, 1));
-    const bool moves = (double)lost_by_rank.values.count > slow_at_once + 0.5 &&
+    const bool moves = sources->count > 1 && (double)lost_by_rank.values.count > slow_at_once + 0.5 &&
                        (double)sums_at(&lost_by_rank, slowest) < nearly_all * sum->lost_ns;
     sums_free(&lost_by_rank);
     return moves ? NONE : slowest;

@@ -8,6 +8,7 @@ struct part {
     uint32_t thread;
     uint64_t calls;
     uint64_t ns;
+    uint64_t work_ns;
 };
 
 struct parts {
@@ -42,6 +43,7 @@ static void add_parts(spread_rows *rows, const struct parts *parts, uint32_t ran
             row->slowest_thread = part->thread;
         }
         row->calls += part->calls;
+        row->most_work_ns = MAX(row->most_work_ns, part->work_ns);
         statistics_add(&row->ns, (double)part->ns);
     }
 }
@@ -80,11 +82,15 @@ static bool is_left_out(const struct spread *spread, const struct run *run, uint
            region_is_waiting(&run->regions, run->nodes.items[node].name);
 }
 
-static uint64_t waiting_in(const struct spread *spread, const struct run *run, const struct merged_rank *rank,
-                           uint32_t own) {
-    return !spread->of_work || !rank->waiting_ns || is_left_out(spread, run, rank->nodes[own])
-               ? 0
-               : MIN(rank->waiting_ns[own], rank->profile->nodes.items[own].total_ns);
+static uint64_t work_in(const struct merged_rank *rank, uint32_t own) {
+    const uint64_t total_ns = rank->profile->nodes.items[own].total_ns;
+    return total_ns - (rank->waiting_ns ? MIN(rank->waiting_ns[own], total_ns) : 0);
+}
+
+/* A node with no calls only carries others, unless it continues a frame that began under another parent. */
+static bool has_run(const struct merged_rank *rank, uint32_t own) {
+    const struct profile_node *node = &rank->profile->nodes.items[own];
+    return node->calls > 0 || (node->parent == NONE ? node->total_ns : rank->self_ns[own]) > 0;
 }
 
 static void sum_thread(struct spread *spread, const struct run *run, const struct merged_rank *rank,
@@ -96,16 +102,19 @@ static void sum_thread(struct spread *spread, const struct run *run, const struc
         const struct profile_node *node = &rank->profile->nodes.items[i];
         const uint32_t counted_as = scratch->counted_as.items[rank->nodes[i]];
         const bool is_cut = counted_as != rank->nodes[i];
-        if (node->calls == 0 && (node->total_ns == 0 || node->parent != NONE))
+        if (!has_run(rank, i))
             continue;
         if (is_cut && !spread->of_self_time)
             continue;
         struct part *part = part_for(parts, row_of(spread, run, counted_as), thread->number);
         part->calls += is_cut ? 0 : node->calls;
-        if (spread->of_self_time)
+        if (spread->of_self_time) {
             part->ns += is_cut && is_left_out(spread, run, rank->nodes[i]) ? 0 : rank->self_ns[i];
-        else if (scratch->outer.items[i] == NONE)
-            part->ns += node->total_ns - waiting_in(spread, run, rank, i);
+        } else if (scratch->outer.items[i] == NONE) {
+            const bool is_work = spread->of_work && !is_left_out(spread, run, rank->nodes[i]);
+            part->ns += is_work ? work_in(rank, i) : node->total_ns;
+            part->work_ns += work_in(rank, i);
+        }
     }
     for (size_t i = 0; spread->see && i < parts->all.count; i++)
         spread->see(spread->context, rank->profile->process.rank, thread->number, parts->all.items[i].name,
@@ -117,6 +126,7 @@ static void keep_busiest(struct parts *rank, const struct parts *thread) {
         const struct part *own = &thread->all.items[i];
         struct part *busiest = part_for(rank, own->name, own->thread);
         busiest->calls += own->calls;
+        busiest->work_ns = MAX(busiest->work_ns, own->work_ns);
         if (own->ns > busiest->ns) {
             busiest->ns = own->ns;
             busiest->thread = own->thread;

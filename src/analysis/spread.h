@@ -8,6 +8,7 @@
 struct spread_row {
     struct statistics ns; /* empty if it ran on none */
     uint64_t calls;
+    uint64_t most_work_ns; /* of one thread: inclusive time less MPI and less waiting for its team */
     uint32_t slowest_rank;
     uint32_t slowest_thread;
 };

@@ -1,6 +1,7 @@
 /* The records of a profile that describe MPI calls and OpenMP constructs. */
 #pragma once
 
+#include "base/text.h"
 #include "base/vec.h"
 #include "profile/records.h"
 
@@ -30,6 +31,17 @@ static inline bool kind_is_call(uint32_t kind) {
 
 static inline bool kind_is_idle(uint32_t kind) {
     return kind >= CONSTRUCT_BARRIER && kind != NONE;
+}
+
+/* False for the calls whose time is all MPI's own work. */
+static inline bool kind_may_wait(uint32_t kind) {
+    return kind_is_call(kind) ? kind != CALL_SETUP && kind != CALL_LOCAL && kind != CALL_POSTING
+                              : kind_is_idle(kind);
+}
+
+/* Of the name of a CALL_SETUP. */
+static inline bool is_named_finalize(struct text name) {
+    return text_begins(name, "MPI_Finalize");
 }
 
 /* "barrier" and the like, for a construct. */

@@ -2,6 +2,7 @@
 
 #include "analysis/parallel/transfer.h"
 
+/* What calls cost all threads. */
 struct mpi_time {
     double total_ns;
     double transfer_ns;
@@ -18,11 +19,15 @@ static double thread_ns_of(const struct thread_times *times) {
     return times->work_ns + times->serial_ns + times->imbalance_ns + times->scheduling_ns;
 }
 
-static struct shares shares_of(const struct parallel_sums *sums, struct mpi_time mpi) {
-    const double all_ns = thread_ns_of(&sums->threads) + sums->thread_mpi_ns;
+/* Ranks that have finished wait in MPI_Finalize, or else are idle. */
+static struct shares shares_of(const struct run *run, const struct parallel_sums *sums, struct mpi_time mpi,
+                               double finished_ns) {
+    const double all_ns = thread_ns_of(&sums->threads) + sums->thread_mpi_ns + finished_ns;
+    if (all_ns <= 0)
+        return (struct shares){.computing = 1};
     const double computing = fraction(sums->threads.work_ns, all_ns);
-    const double in_mpi = all_ns > 0 ? sums->thread_mpi_ns / all_ns : 0;
-    const double transfer = in_mpi * fraction(mpi.transfer_ns, mpi.total_ns);
+    const double in_mpi = (sums->thread_mpi_ns + (run_has_mpi(run) ? finished_ns : 0)) / all_ns;
+    const double transfer = sums->thread_mpi_ns / all_ns * fraction(mpi.transfer_ns, mpi.total_ns);
     return (struct shares){computing, in_mpi - transfer, transfer, fmax(1 - computing - in_mpi, 0)};
 }
 
@@ -62,21 +67,23 @@ void efficiency_outline(struct outline *outline, const struct run *run, const st
     outline_build(outline, run, rules);
 }
 
-/* By the outline's node, with all below it. A call that never returned has no record, and counts as waiting.
- */
+static void add_call(struct mpi_time *time, const struct run *run, const struct run_call *call) {
+    time->total_ns += call->cost_ns;
+    time->transfer_ns += transfer_cost_ns_of(run, call);
+}
+
+/* By the outline's node, with all below it. */
 static void sum_mpi_times(mpi_times *times, const struct run *run, const struct outline *outline) {
     VEC_RESIZE(*times, outline->nodes.count);
     for (size_t i = 0; i < run->parallel.calls.count; i++) {
         const struct run_call *call = &run->parallel.calls.items[i];
         if (!call_is_setup(run, call))
-            times->items[outline->node_of.items[call->owner]].transfer_ns += transfer_ns_of(run, call);
+            add_call(&times->items[outline->node_of.items[call->owner]], run, call);
     }
     for (size_t i = outline->nodes.count; --i > RUN_ROOT;) {
-        const struct run_node *node = &outline->run.nodes.items[i];
-        if ((node->flags & NODE_MPI) && region_kind(&run->regions, node->name) != CALL_SETUP)
-            times->items[i].total_ns = (double)node->time.total;
-        times->items[node->parent].total_ns += times->items[i].total_ns;
-        times->items[node->parent].transfer_ns += times->items[i].transfer_ns;
+        const uint32_t parent = outline->run.nodes.items[i].parent;
+        times->items[parent].total_ns += times->items[i].total_ns;
+        times->items[parent].transfer_ns += times->items[i].transfer_ns;
     }
 }
 
@@ -111,7 +118,8 @@ void efficiency_list(efficiency_rows *rows, const struct run *run, const struct 
     }
     for (size_t i = 0; i < rows->count; i++) {
         struct efficiency_row *row = &rows->items[i];
-        row->shares = shares_of(row->sums, by_row.items[i]);
+        row->shares = shares_of(run, row->sums, by_row.items[i],
+                                row->node == RUN_ROOT ? time_after_finishing(row->sums, row->elapsed_ns) : 0);
         row->efficiency = efficiency_of(row->sums, by_row.items[i], run->parallel.ranks);
     }
 }
@@ -153,15 +161,16 @@ void efficiency_of_bands(band_rows *rows, const struct run *run) {
     const struct run_parallel *parallel = &run->parallel;
     SCOPED_VEC mpi_times times = {0};
     VEC_RESIZE(times, parallel->bands.count);
-    for (size_t i = 0; i < parallel->band_calls.count; i++) {
-        const struct run_call *call = &parallel->band_calls.items[i];
-        times.items[call->owner].total_ns += call->total_ns;
-        times.items[call->owner].transfer_ns += transfer_ns_of(run, call);
-    }
+    for (size_t i = 0; i < parallel->band_calls.count; i++)
+        add_call(&times.items[parallel->band_calls.items[i].owner], run, &parallel->band_calls.items[i]);
+    const double run_ns = efficiency_run_ns(run);
     for (size_t i = 0; run_has_efficiency(run) && i < parallel->bands.count; i++) {
         const struct rank_band *band = &parallel->bands.items[i];
-        struct mpi_time mpi = times.items[i];
-        mpi.total_ns = fmax(mpi.total_ns, band->sums.mpi_ns);
-        VEC_PUSH(*rows, {band, band->sums.elapsed_ns / band->sums.ranks, shares_of(&band->sums, mpi)});
+        const struct parallel_sums *sums = &band->sums;
+        const double finished_ns = time_after_finishing(sums, run_ns);
+        VEC_PUSH(*rows,
+                 {band,
+                  (thread_ns_of(&sums->threads) + sums->thread_mpi_ns + finished_ns) / sums->thread_count,
+                  shares_of(run, sums, times.items[i], finished_ns)});
     }
 }

@@ -48,7 +48,7 @@ size_t efficiency_choose(efficiency_rows *rows, const struct outline *outline,
 
 struct band_row {
     const struct rank_band *band;
-    double elapsed_ns; /* the mean over its ranks */
+    double elapsed_ns; /* the mean over its ranks; one that finishes early waits for the last */
     struct shares shares;
 };
 

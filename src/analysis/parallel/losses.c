@@ -1,6 +1,7 @@
 #include "analysis/parallel/losses.h"
 
-#include "analysis/parallel/culprits.h"
+#include "analysis/parallel/late_ranks.h"
+#include "analysis/parallel/late_threads.h"
 #include "analysis/parallel/transfer.h"
 #include "analysis/sums.h"
 
@@ -40,11 +41,23 @@ static uint64_t key_of_line(const struct places *places, const struct call_site 
                                               : place_hash(site->place));
 }
 
-/* How long a rank has finished before the last one does, on average. The rest of MPI_Finalize is no loss. */
-static double waiting_for_end_ns(const struct run *run) {
+static bool is_finalize(const struct run *run, const struct run_call *call) {
+    const struct run_parallel *parallel = &run->parallel;
+    const struct call_site *site = &parallel->sites.items[parallel->groups.items[call->group].site];
+    return call_is_setup(run, call) && is_named_finalize(run_text(run, site->name));
+}
+
+/* How long a rank has finished before the last one does, on average, divided among the calls of MPI_Finalize.
+ * The rest of their time is no loss. */
+static double loss_per_finalize_ns(const struct run *run) {
     const struct parallel_sums *whole =
         parallel_sums_of(&run->parallel, run->nodes.items[RUN_ROOT].name, false);
-    return whole ? fmax(whole->most_elapsed_ns - whole->elapsed_ns / whole->ranks, 0) : 0;
+    double calls = 0;
+    for (size_t i = 0; i < run->parallel.calls.count; i++)
+        calls += is_finalize(run, &run->parallel.calls.items[i]) ? run->parallel.calls.items[i].calls : 0;
+    return whole && calls > 0
+               ? time_after_finishing(whole, whole->most_elapsed_ns) / whole->thread_count / calls
+               : 0;
 }
 
 static void add_calls(struct builder *builder) {
@@ -55,20 +68,21 @@ static void add_calls(struct builder *builder) {
         places_ask(places, parallel->sites.items[i].place);
     places_resolve(places);
     struct sums by_node = {0};
+    const double finalize_ns = loss_per_finalize_ns(run);
     for (size_t i = 0; i < parallel->calls.count; i++) {
         const struct run_call *call = &parallel->calls.items[i];
         const struct call_site *site = &parallel->sites.items[parallel->groups.items[call->group].site];
         const bool is_setup = call_is_setup(run, call);
-        if (is_setup && !text_begins(run_text(run, site->name), "MPI_Finalize"))
+        if (is_setup && !is_finalize(run, call))
             continue;
         const uint32_t node = builder->outline->node_of.items[call->owner];
         const uint64_t line = key_of_line(places, site);
         sums_add(&by_node, hash_pair(line, node), (uint128)call->total_ns);
         struct loss_row *row =
             row_for(builder, line, LOSS_MPI, node, (double)sums_at(&by_node, hash_pair(line, node)));
-        const double total_ns = is_setup ? waiting_for_end_ns(run) * call->calls : call->total_ns;
-        row->lost_ns += total_ns / parallel->ranks;
-        row->waiting_ns += (total_ns - (is_setup ? 0 : transfer_ns_of(run, call))) / parallel->ranks;
+        const double lost_ns = is_setup ? finalize_ns * call->calls : call->cost_ns / builder->threads;
+        row->lost_ns += lost_ns;
+        row->waiting_ns += lost_ns - (is_setup ? 0 : transfer_cost_ns_of(run, call) / builder->threads);
         row->calls += call->calls;
         row->bytes_sent += (double)call->bytes_sent;
         if (!row->site && site->place.module != NONE)
@@ -88,24 +102,22 @@ static struct loss_row *row_of_name(struct builder *builder, enum loss_kind kind
 
 static void add_waiting(struct builder *builder, uint32_t node) {
     const struct run_node *region = &builder->outline->run.nodes.items[node];
+    const struct run_wait *wait = run_wait_of(&builder->run->parallel.teams, region->name);
+    if (!wait)
+        return;
     struct loss_row *row = row_of_name(builder, LOSS_WAITING, node, (double)region->time.self);
-    row->lost_ns = row->waiting_ns += (double)region->time.self / builder->threads;
+    row->lost_ns = row->waiting_ns = wait->waiting_ns / builder->threads;
     row->calls += (double)region->calls;
 }
 
-/* What even the busiest thread loses is either the cost of the team, or it waits inside the region. */
 static void add_team(struct builder *builder, uint32_t node) {
     const struct run_node *region = &builder->outline->run.nodes.items[node];
-    const struct run_team *team = parallel_team_of(&builder->run->parallel, region->name);
-    if (!team)
-        return;
-    const double absent_ns = fmax(team->thread_ns - team->arrived_ns, 0);
-    const double fork_join_ns = fmin(fmax(team->scheduling_ns - team->waiting_ns, 0), absent_ns);
-    for (enum loss_kind kind = LOSS_AT_END; kind <= LOSS_FORK_JOIN; kind++) {
+    const struct run_wait *end = run_wait_of(&builder->run->parallel.teams, region->name);
+    for (enum loss_kind kind = LOSS_AT_END; end && kind <= LOSS_FORK_JOIN; kind++) {
         struct loss_row *row = row_of_name(builder, kind, node, (double)region->time.total);
-        row->lost_ns = (kind == LOSS_AT_END ? absent_ns - fork_join_ns : fork_join_ns) / builder->threads;
+        row->lost_ns = (kind == LOSS_AT_END ? end->waiting_ns : end->fork_join_ns) / builder->threads;
         row->waiting_ns = kind == LOSS_AT_END ? row->lost_ns : 0;
-        row->calls = team->instances;
+        row->calls = end->instances;
     }
 }
 
@@ -165,16 +177,17 @@ void losses_build(struct losses *losses, const struct run *run, const struct out
         add_constructs(&builder);
     if (losses->rows.count > 0)
         qsort(losses->rows.items, losses->rows.count, sizeof *losses->rows.items, by_loss);
-    SCOPED_VEC imbalances of_ranks = {0};
+    struct suspects suspects = {0};
     if (run_has_mpi(run))
-        imbalances_of_outline(&of_ranks, outline, run);
+        suspects_build(&suspects, run, outline);
     for (size_t i = 0; i < MIN(losses->rows.count, MOST_EXPLAINED); i++) {
         struct loss_row *row = &losses->rows.items[i];
         if (row->kind == LOSS_MPI)
-            row->culprit = culprit_among_ranks(run, outline, &of_ranks, row);
+            row->culprit = culprit_among_ranks(&suspects, row);
         else if (row->kind == LOSS_WAITING || row->kind == LOSS_AT_END)
             row->culprit = culprit_among_threads(run, outline, row);
     }
+    suspects_free(&suspects);
     map_free(&builder.row_of);
     VEC_FREE(builder.most_ns);
 }

@@ -12,15 +12,32 @@ enum loss_kind {
     LOSS_SERIAL,    /* a region's own code, which one thread runs while the others have nothing to do */
 };
 
+/* Why a culprit has no rank or thread. */
+enum anonymity {
+    CULPRIT_UNKNOWN,
+    CULPRIT_CHANGES, /* it is another from one time to the next */
+    CULPRIT_SEVERAL, /* many are about as slow as the slowest */
+};
+
 struct culprit {
     uint32_t rank;   /* NONE if it is not known, or does not matter */
     uint32_t thread; /* the same */
     uint32_t node;   /* the outline's, where it spent the extra time; or NONE */
     double extra_ns; /* over the mean */
-    bool changes;    /* it is another rank or thread from one time to the next */
+    enum anonymity anonymity;
+    bool is_thread;
 };
 
 #define NO_CULPRIT ((struct culprit){NONE, NONE, NONE})
+
+/* A cause must account for the first part of the waiting. One inside it says more if it has the second part
+ * of the cause's own excess. */
+static const double explaining_part = 0.4, inner_part = 0.6;
+
+/* False if the mean lies close to the slowest, as it does when few have less to do than the others. */
+static inline bool slowest_stands_out(double excess_ns, double range_ns) {
+    return excess_ns >= 0.4 * range_ns;
+}
 
 /* Times are what it costs the run: the mean over ranks, and over their threads. */
 struct loss_row {

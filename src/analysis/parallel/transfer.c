@@ -24,11 +24,17 @@ static double longest_transfer_ns(uint32_t kind, uint32_t size_class, uint32_t r
 double transfer_ns_of(const struct run *run, const struct run_call *call) {
     const struct call_group *group = &run->parallel.groups.items[call->group];
     const uint32_t kind = region_kind(&run->regions, run->parallel.sites.items[group->site].name);
-    if (kind == CALL_LOCAL || kind == CALL_POSTING || kind == CALL_SETUP)
+    if (group->size_class == NONE && kind != CALL_SETUP)
+        return 0;
+    if (!kind_may_wait(kind))
         return call->total_ns;
     const double each_ns =
         fmin((double)group->shortest_ns, longest_transfer_ns(kind, group->size_class, run->ranks));
     return fmin(call->calls * each_ns, call->total_ns);
+}
+
+double transfer_cost_ns_of(const struct run *run, const struct run_call *call) {
+    return call->total_ns > 0 ? call->cost_ns * (transfer_ns_of(run, call) / call->total_ns) : 0;
 }
 
 void total_calls_by_name(call_totals_vec *totals, const struct run *run) {

@@ -4,7 +4,10 @@
 
 #include "profile/run/run.h"
 
+/* A call that never returned, or left no record, has none. */
 double transfer_ns_of(const struct run *run, const struct run_call *call);
+/* The same part of its cost to all threads. */
+double transfer_cost_ns_of(const struct run *run, const struct run_call *call);
 
 /* MPI_Init and MPI_Finalize have neither. */
 static inline bool call_is_setup(const struct run *run, const struct run_call *call) {

@@ -4,20 +4,22 @@
 
 /* A region gets its sums once it has this part of a rank's time, so a million steps cost no memory here. */
 enum { SMALLEST_PART = 10000 };
-enum { MOST_NUMBERED_THREADS = 1 << 16 };
 
-/* What one rank's threads did in one construct. */
-struct pending_team {
+/* The threads of one rank in one node of a parallel region. */
+struct longest_times {
     uint32_t stamp;
-    uint32_t threads;
-    uint32_t thread; /* that is being added up */
-    uint32_t busiest_thread;
-    double thread_ns, most_ns, all_ns; /* of work */
-    double thread_idle_ns, busiest_idle_ns;
+    uint64_t total_ns, work_ns, mpi_ns;
+    uint64_t added_ns; /* to the node's MPI time so far */
+};
+
+/* What the records of one node's calls cover. */
+struct recorded {
+    uint64_t calls, total_ns;
 };
 
 struct parallel_scratch {
-    VEC(struct pending_team) teams; /* beside the teams */
+    VEC(struct longest_times) longest; /* by the run's node */
+    VEC(struct recorded) recorded;     /* by the profile's node */
     index_vec touched;
     VEC(struct tree_link) tree;
     index_vec outer;
@@ -36,20 +38,21 @@ const struct parallel_sums *parallel_sums_of(const struct run_parallel *parallel
     return number > 0 ? &parallel->sums.items[number - 1] : NULL;
 }
 
-const struct run_team *parallel_team_of(const struct run_parallel *parallel, uint32_t name) {
-    const uint64_t number = map_get(&parallel->team_index, name);
-    return number > 0 ? &parallel->teams.items[number - 1] : NULL;
-}
-
 static void add_to_sums(struct parallel_sums *sums, const struct account *account, uint32_t rank,
-                        uint32_t threads) {
+                        const struct accounts *accounts) {
+    const uint32_t threads = accounts->threads;
     const double elapsed_ns = (double)account->elapsed_ns, mpi_ns = fmin((double)account->mpi_ns, elapsed_ns);
     const struct thread_times times = account_thread_times(account, threads);
-    if (sums->ranks++ == 0 || elapsed_ns - mpi_ns > sums->most_useful_ns) {
-        sums->most_useful_ns = elapsed_ns - mpi_ns;
-        sums->busiest_rank = rank;
+    if (sums->ranks++ == 0 || elapsed_ns > sums->most_elapsed_ns) {
+        sums->most_elapsed_ns = elapsed_ns;
+        sums->longest_rank = rank;
     }
-    sums->most_elapsed_ns = fmax(sums->most_elapsed_ns, elapsed_ns);
+    sums->most_useful_ns = fmax(sums->most_useful_ns, elapsed_ns - mpi_ns);
+    sums->thread_count += threads;
+    if (accounts->has_finished) {
+        sums->finisher_count += threads;
+        sums->finisher_ns += elapsed_ns * threads;
+    }
     sums->elapsed_ns += elapsed_ns;
     sums->mpi_ns += mpi_ns;
     sums->thread_mpi_ns += mpi_ns * threads;
@@ -105,8 +108,7 @@ static void merge_sums(struct run *run, const struct merged_rank *rank, bool by_
         const uint32_t index = map_number(&parallel->sums_index, key, parallel->sums.count);
         if (index == parallel->sums.count)
             VEC_PUSH(parallel->sums, {0});
-        add_to_sums(&parallel->sums.items[index], total, rank->profile->process.rank,
-                    parallel->accounts.threads);
+        add_to_sums(&parallel->sums.items[index], total, rank->profile->process.rank, &parallel->accounts);
     }
 }
 
@@ -137,8 +139,8 @@ static uint32_t group_for(struct run_parallel *parallel, uint32_t name, struct p
 static void merge_call(struct run *run, const struct merged_rank *rank, const struct mpi_call *own) {
     struct run_parallel *parallel = &run->parallel;
     const uint32_t node = rank->nodes[own->node];
-    const uint32_t group =
-        group_for(parallel, run->nodes.items[node].name, merged_place(rank, own->place), own->size_class);
+    const uint32_t group = group_for(parallel, run->nodes.items[node].name, merged_place(rank, own->place),
+                                     own->shortest_ns == UNAVAILABLE ? NONE : own->size_class);
     struct call_group *known = &parallel->groups.items[group];
     known->shortest_ns = MIN(known->shortest_ns, own->shortest_ns);
     struct call_site *site = &parallel->sites.items[known->site];
@@ -148,11 +150,15 @@ static void merge_call(struct run *run, const struct merged_rank *rank, const st
         VEC_PUSH(parallel->scratch->touched, known->site);
     }
     site->rank_ns += (double)own->total_ns;
+    parallel->scratch->recorded.items[own->node].calls += own->calls;
+    parallel->scratch->recorded.items[own->node].total_ns += own->total_ns;
     const uint32_t index = map_number(&parallel->call_index, map_key(node, group), parallel->calls.count);
     if (index == parallel->calls.count)
         VEC_PUSH(parallel->calls, {node, group});
     parallel->calls.items[index].calls += (double)own->calls;
     parallel->calls.items[index].total_ns += (double)own->total_ns;
+    const double cost_ns = (double)own->total_ns * accounts_cost_of_call(&parallel->accounts, own->node);
+    parallel->calls.items[index].cost_ns += cost_ns;
     parallel->calls.items[index].bytes_sent += own->bytes_sent;
     if (parallel->accounts.roles.items[own->node].kind == CALL_SETUP)
         return;
@@ -163,17 +169,34 @@ static void merge_call(struct run *run, const struct merged_rank *rank, const st
         VEC_PUSH(parallel->band_calls, {(uint32_t)parallel->bands.count - 1, group});
     parallel->band_calls.items[in_band].calls += (double)own->calls;
     parallel->band_calls.items[in_band].total_ns += (double)own->total_ns;
+    parallel->band_calls.items[in_band].cost_ns += cost_ns;
+}
+
+/* A call gets its record when it returns, so the one in which a rank hung may have none. */
+static void merge_unrecorded_calls(struct run *run, const struct merged_rank *rank) {
+    const struct node_role *roles = run->parallel.accounts.roles.items;
+    for (uint32_t i = 0; i < rank->profile->nodes.count; i++) {
+        const struct profile_node *node = &rank->profile->nodes.items[i];
+        const struct recorded *recorded = &run->parallel.scratch->recorded.items[i];
+        if (kind_is_call(roles[i].kind) && node->calls > recorded->calls &&
+            node->total_ns > recorded->total_ns)
+            merge_call(run, rank,
+                       &(struct mpi_call){i, NO_PLACE, 0, node->calls - recorded->calls,
+                                          node->total_ns - recorded->total_ns, UNAVAILABLE});
+    }
 }
 
 static void merge_calls(struct run *run, const struct merged_rank *rank) {
     struct run_parallel *parallel = &run->parallel;
     const struct parallel_records *own = &rank->profile->parallel;
     index_vec *touched = &parallel->scratch->touched;
-    touched->count = 0;
+    touched->count = parallel->scratch->recorded.count = 0;
+    VEC_RESIZE(parallel->scratch->recorded, rank->profile->nodes.count);
     for (size_t i = 0; i < own->calls.count; i++)
         if (kind_is_call(parallel->accounts.roles.items[own->calls.items[i].node].kind) &&
             own->calls.items[i].calls > 0)
             merge_call(run, rank, &own->calls.items[i]);
+    merge_unrecorded_calls(run, rank);
     for (size_t i = 0; i < touched->count; i++) {
         struct call_site *site = &parallel->sites.items[touched->items[i]];
         if (site->ranks++ == 0 || site->rank_ns < site->least_ns) {
@@ -188,112 +211,33 @@ static void merge_calls(struct run *run, const struct merged_rank *rank) {
     }
 }
 
+/* Inside a parallel region, a rank's time in a node is that of its longest thread. MPI has the part of that
+ * in which no thread worked, as far as some thread was in MPI. */
+static void add_mpi_time_in_team(struct run *run, const struct merged_rank *rank, uint32_t node) {
+    struct run_parallel *parallel = &run->parallel;
+    VEC_RESIZE(parallel->scratch->longest, run->nodes.count);
+    struct longest_times *longest = &parallel->scratch->longest.items[rank->nodes[node]];
+    if (longest->stamp != parallel->ranks)
+        *longest = (struct longest_times){parallel->ranks};
+    const uint64_t total_ns = rank->profile->nodes.items[node].total_ns;
+    longest->total_ns = MAX(longest->total_ns, total_ns);
+    longest->work_ns =
+        MAX(longest->work_ns, total_ns - MIN(parallel->accounts.waiting_ns.items[node], total_ns));
+    longest->mpi_ns = MAX(longest->mpi_ns, parallel->accounts.own_mpi_ns.items[node]);
+    parallel->mpi_ns.items[rank->nodes[node]] -= longest->added_ns;
+    longest->added_ns = MIN(longest->total_ns - longest->work_ns, longest->mpi_ns);
+    parallel->mpi_ns.items[rank->nodes[node]] += longest->added_ns;
+}
+
 static void merge_mpi_times(struct run *run, const struct merged_rank *rank) {
     struct run_parallel *parallel = &run->parallel;
     const struct accounts *accounts = &parallel->accounts;
-    const struct profile_thread *leader = accounts->leader;
     VEC_RESIZE(parallel->mpi_ns, run->nodes.count);
-    for (uint32_t i = leader->root; i < leader->root + leader->node_count; i++)
-        parallel->mpi_ns.items[rank->nodes[i]] += accounts->roles.items[i].construct == NONE
-                                                      ? accounts->waiting_ns.items[i]
-                                                      : accounts->of.items[i].mpi_ns;
-}
-
-/* Gives the index of the construct's team, whose pending figures are this rank's. */
-static uint32_t team_for(struct run_parallel *parallel, uint32_t name) {
-    struct parallel_scratch *scratch = parallel->scratch;
-    const uint32_t index = map_number(&parallel->team_index, name, parallel->teams.count);
-    if (index == parallel->teams.count) {
-        VEC_PUSH(parallel->teams, {name});
-        VEC_PUSH(scratch->teams, {0});
-    }
-    if (scratch->teams.items[index].stamp != parallel->ranks) {
-        scratch->teams.items[index] = (struct pending_team){parallel->ranks, .thread = NONE};
-        VEC_PUSH(scratch->touched, index);
-    }
-    return index;
-}
-
-static void add_work(struct pending_team *team, uint32_t thread, double ns, bool is_idle) {
-    if (team->thread != thread) {
-        team->thread = thread;
-        team->thread_ns = team->thread_idle_ns = 0;
-        team->threads++;
-    }
-    *(is_idle ? &team->thread_idle_ns : &team->thread_ns) += ns;
-    team->all_ns += is_idle ? 0 : ns;
-    if (team->thread_ns >= team->most_ns) {
-        team->busiest_idle_ns = team->thread_idle_ns;
-        team->most_ns = team->thread_ns;
-        team->busiest_thread = thread;
-    }
-}
-
-/* A thread that was left out of a team counts as waiting for its end. */
-static void merge_thread(struct run *run, const struct merged_rank *rank, uint32_t position) {
-    struct run_parallel *parallel = &run->parallel;
-    const struct accounts *accounts = &parallel->accounts;
-    const struct profile_thread *thread = &rank->profile->threads.items[position];
-    struct run_thread own = {0};
-    for (uint32_t i = thread->root; i < thread->root + thread->node_count; i++) {
-        const struct node_role *role = &accounts->roles.items[i];
-        if (role->construct == NONE)
-            continue;
-        const uint64_t idle_ns = accounts->leader_idle_ns.items[i];
-        const double self_ns = (double)(rank->self_ns[i] - idle_ns);
-        const uint32_t team = team_for(parallel, run->nodes.items[rank->nodes[role->construct]].name);
-        const bool is_work = !role->is_in_mpi && !kind_is_idle(role->kind);
-        add_work(&parallel->scratch->teams.items[team], thread->number, self_ns, kind_is_idle(role->kind));
-        *(is_work                            ? &own.work_ns
-          : role->is_in_mpi                  ? &own.mpi_ns
-          : role->kind >= CONSTRUCT_CRITICAL ? &own.lock_ns
-                                             : &own.barrier_ns) += self_ns;
-        own.ranks = 1;
-        if (role->construct == i)
-            parallel->teams.items[team].arrived_ns +=
-                (double)(rank->profile->nodes.items[i].total_ns - idle_ns);
-    }
-    if (own.ranks == 0 || thread->number >= MOST_NUMBERED_THREADS)
-        return;
-    VEC_RESIZE(parallel->threads, MAX(parallel->threads.count, thread->number + 1));
-    struct run_thread *sum = &parallel->threads.items[thread->number];
-    const double parallel_ns = (double)accounts->of.items[accounts->leader->root].parallel_ns;
-    sum->ranks++;
-    sum->work_ns += own.work_ns;
-    sum->mpi_ns += own.mpi_ns;
-    sum->barrier_ns += own.barrier_ns;
-    sum->lock_ns += own.lock_ns;
-    sum->end_ns += fmax(parallel_ns - own.work_ns - own.mpi_ns - own.barrier_ns - own.lock_ns, 0);
-}
-
-static void merge_teams(struct run *run, const struct merged_rank *rank) {
-    struct run_parallel *parallel = &run->parallel;
-    const struct profile *profile = rank->profile;
-    index_vec *touched = &parallel->scratch->touched;
-    touched->count = 0;
-    for (uint32_t i = 0; i < profile->threads.count; i++)
-        merge_thread(run, rank, i);
-    for (size_t i = 0; i < profile->parallel.teams.count; i++) {
-        const struct team *own = &profile->parallel.teams.items[i];
-        if (parallel->accounts.roles.items[own->node].kind != CONSTRUCT_PARALLEL)
-            continue;
-        const uint32_t index = team_for(parallel, run->nodes.items[rank->nodes[own->node]].name);
-        parallel->teams.items[index].instances += (double)profile->nodes.items[own->node].calls;
-        parallel->teams.items[index].thread_ns += (double)own->thread_ns;
-        parallel->teams.items[index].scheduling_ns += (double)own->scheduling_ns;
-    }
-    for (size_t i = 0; i < touched->count; i++) {
-        struct run_team *team = &parallel->teams.items[touched->items[i]];
-        const struct pending_team *pending = &parallel->scratch->teams.items[touched->items[i]];
-        const double excess_ns = pending->most_ns - pending->all_ns / MAX(pending->threads, 1);
-        team->threads = MAX(team->threads, pending->threads);
-        team->excess_ns += excess_ns;
-        team->waiting_ns += pending->busiest_idle_ns * pending->threads;
-        if (excess_ns > team->most_excess_ns) {
-            team->most_excess_ns = excess_ns;
-            team->busiest_rank = profile->process.rank;
-            team->busiest_thread = pending->busiest_thread;
-        }
+    for (uint32_t i = 0; i < rank->profile->nodes.count; i++) {
+        if (accounts->roles.items[i].construct != NONE)
+            add_mpi_time_in_team(run, rank, i);
+        else if (i - accounts->leader->root < accounts->leader->node_count)
+            parallel->mpi_ns.items[rank->nodes[i]] += accounts->waiting_ns.items[i];
     }
 }
 
@@ -305,36 +249,38 @@ const uint64_t *run_parallel_merge(struct run *run, const struct merged_rank *ra
     if (!parallel->scratch)
         parallel->scratch = pages_map(sizeof *parallel->scratch);
     parallel->ranks++;
+    parallel->launched_ranks = MAX(parallel->launched_ranks, process->ranks);
     accounts_draw_up(&parallel->accounts, run, rank);
     const struct accounts *accounts = &parallel->accounts;
     parallel->thread_count += accounts->threads;
     add_to_sums(&band_for(parallel, process)->sums, &accounts->of.items[accounts->leader->root],
-                process->rank, accounts->threads);
+                process->rank, accounts);
     merge_sums(run, rank, false);
     merge_sums(run, rank, true);
     merge_calls(run, rank);
     merge_mpi_times(run, rank);
-    merge_teams(run, rank);
+    run_teams_merge(run, rank);
     return accounts->waiting_ns.items;
 }
 
 void run_parallel_free(struct run_parallel *parallel) {
-    struct vec *const vecs[] = {&parallel->sums.raw,  &parallel->sites.raw,   &parallel->groups.raw,
-                                &parallel->calls.raw, &parallel->bands.raw,   &parallel->band_calls.raw,
-                                &parallel->teams.raw, &parallel->threads.raw, &parallel->mpi_ns.raw,
-                                &parallel->hints.raw, &parallel->texts.raw};
+    struct vec *const vecs[] = {&parallel->sums.raw,   &parallel->sites.raw, &parallel->groups.raw,
+                                &parallel->calls.raw,  &parallel->bands.raw, &parallel->band_calls.raw,
+                                &parallel->mpi_ns.raw, &parallel->hints.raw, &parallel->texts.raw};
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);
-    struct map *const maps[] = {&parallel->construct_names, &parallel->sums_index, &parallel->site_index,
-                                &parallel->group_index,     &parallel->call_index, &parallel->band_call_index,
-                                &parallel->team_index};
+    struct map *const maps[] = {&parallel->construct_names, &parallel->sums_index,
+                                &parallel->site_index,      &parallel->group_index,
+                                &parallel->call_index,      &parallel->band_call_index};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);
     accounts_free(&parallel->accounts);
+    run_teams_free(&parallel->teams);
     struct parallel_scratch *scratch = parallel->scratch;
     if (!scratch)
         return;
-    VEC_FREE(scratch->teams);
+    VEC_FREE(scratch->longest);
+    VEC_FREE(scratch->recorded);
     VEC_FREE(scratch->touched);
     VEC_FREE(scratch->tree);
     VEC_FREE(scratch->outer);

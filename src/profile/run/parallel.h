@@ -4,18 +4,28 @@
 
 #include "base/map.h"
 #include "profile/run/accounts.h"
+#include "profile/run/teams.h"
 
 /* The accounts of some ranks, for one region or the whole run. */
 struct parallel_sums {
     uint32_t ranks;
-    double elapsed_ns; /* these three are summed over the ranks */
+    double thread_count; /* of those ranks together */
+    double elapsed_ns;   /* these three are summed over the ranks */
     double mpi_ns;
     double thread_mpi_ns; /* MPI time, times the rank's number of threads */
     struct thread_times threads;
+    double finisher_count; /* these two are of the threads of ranks that finished: how many, and their time */
+    double finisher_ns;
     double most_elapsed_ns;
     double most_useful_ns; /* outside MPI */
-    uint32_t busiest_rank; /* by that */
+    uint32_t longest_rank; /* by elapsed time */
 };
+
+/* The time that threads spend between the end of their rank and `run_ns`. Ranks that died wait for nobody. */
+static inline double time_after_finishing(const struct parallel_sums *sums, double run_ns) {
+    const double ns = run_ns * sums->finisher_count - sums->finisher_ns;
+    return ns > 0 ? ns : 0;
+}
 
 /* An MPI function at one place in the code. */
 struct call_site {
@@ -34,7 +44,7 @@ struct call_site {
 /* The calls from one site with messages of about one size. */
 struct call_group {
     uint32_t site;
-    uint32_t size_class;
+    uint32_t size_class;  /* NONE for calls that never returned, or left no record */
     uint64_t shortest_ns; /* on any rank */
 };
 
@@ -44,6 +54,7 @@ struct run_call {
     uint32_t group;
     double calls;
     double total_ns;
+    double cost_ns; /* to all threads: with the time of those that were idle meanwhile */
     uint128 bytes_sent;
 };
 
@@ -56,33 +67,9 @@ struct rank_band {
 
 enum { MOST_BANDS = 128 };
 
-/* The instances of one parallel construct, summed over ranks. */
-struct run_team {
-    uint32_t name;
-    uint32_t threads;     /* the most on one rank */
-    double thread_ns;     /* elapsed time, times the threads */
-    double scheduling_ns; /* see struct team */
-    double instances;
-    double waiting_ns; /* inside it, of each rank's busiest thread, times the threads */
-    double arrived_ns; /* the part of thread_ns before each thread reached the end */
-    double excess_ns;  /* the work of each rank's busiest thread, less the mean */
-    double most_excess_ns;
-    uint32_t busiest_rank; /* that has the most excess */
-    uint32_t busiest_thread;
-};
-
-/* The threads of one number, summed over ranks. */
-struct run_thread {
-    uint32_t ranks;
-    double work_ns; /* in parallel regions */
-    double mpi_ns;
-    double barrier_ns;
-    double lock_ns; /* at critical and ordered sections too */
-    double end_ns;
-};
-
 struct run_parallel {
     uint32_t ranks;                 /* that have such figures; 0 if there are none */
+    uint32_t launched_ranks;        /* as the launcher told, whether they were read or not */
     uint64_t thread_count;          /* of those ranks together */
     VEC(struct parallel_sums) sums; /* find them with parallel_sums_of */
     VEC(struct call_site) sites;
@@ -90,14 +77,13 @@ struct run_parallel {
     VEC(struct run_call) calls;
     VEC(struct rank_band) bands;     /* in order of rank */
     VEC(struct run_call) band_calls; /* less MPI_Init and MPI_Finalize, and with no bytes */
-    VEC(struct run_team) teams;
-    VEC(struct run_thread) threads;
-    VEC(uint128) mpi_ns; /* by the run's node, of each rank's leader, with MPI_Init and MPI_Finalize */
+    struct run_teams teams;
+    VEC(uint128) mpi_ns; /* by the run's node, summed over ranks, with MPI_Init and MPI_Finalize */
     index_vec hints;     /* names that say why constructs have no lines */
 
     struct map construct_names; /* these two are for constructs.h */
     VEC(const struct name *) texts;
-    struct map sums_index, site_index, group_index, call_index, band_call_index, team_index;
+    struct map sums_index, site_index, group_index, call_index, band_call_index;
     struct accounts accounts; /* of the latest rank */
     struct parallel_scratch *scratch;
 };
@@ -111,5 +97,3 @@ void run_parallel_free(struct run_parallel *parallel);
  * tiny, or runs only inside parallel regions. */
 const struct parallel_sums *parallel_sums_of(const struct run_parallel *parallel, uint32_t name,
                                              bool is_series);
-/* NULL unless the name is that of a parallel construct. */
-const struct run_team *parallel_team_of(const struct run_parallel *parallel, uint32_t name);

@@ -8,7 +8,6 @@
 #include "base/map.h"
 #include "profile/derive.h"
 #include "profile/run/code.h"
-#include "profile/run/extremes.h"
 #include "profile/run/memory.h"
 #include "profile/run/metrics.h"
 #include "profile/run/parallel.h"
@@ -32,6 +31,17 @@ struct run_node {
     uint64_t shortest_ns; /* or UNAVAILABLE */
     uint64_t longest_ns;
     struct amounts time;
+};
+
+/* For each node of a run, the ranks that spent the most and the least time in it. A rank's time is that of
+ * its busiest thread, less any that was measured in MPI. As each step of a series is a node of its own, these
+ * compare the ranks step by step. */
+struct node_extremes {
+    uint64_t most_ns;
+    uint64_t least_ns; /* among the ranks that ran it */
+    uint64_t seen_ns;  /* the low bits of the node's sum so far */
+    uint32_t slowest_rank;
+    uint32_t slowest_thread; /* of that rank */
 };
 
 struct run_violation {
@@ -123,7 +133,7 @@ static inline bool run_has_mpi(const struct run *run) {
 }
 
 static inline bool run_has_openmp(const struct run *run) {
-    return run->parallel.teams.count > 0;
+    return run->parallel.teams.waits.count > 0;
 }
 
 /* The busiest threads' time in a node that was not spent in MPI, summed over ranks. */

@@ -2,6 +2,7 @@
 #include "report/findings/kinds.h"
 
 #include "analysis/parallel/efficiency.h"
+#include "analysis/parallel/late_ranks.h"
 #include "base/clock.h"
 #include "report/text/losses.h"
 
@@ -66,18 +67,22 @@ static void put_share_and_place(struct output *words, const struct telling *tell
 static void put_culprit(struct output *words, const struct outline *outline, const struct loss_row *loss) {
     const struct culprit *culprit = &loss->culprit;
     const bool is_named = culprit->rank != NONE || culprit->thread != NONE;
+    const bool is_several = culprit->anonymity == CULPRIT_SEVERAL;
     if (is_named)
         put_format(words, ", mostly for %s", culprit_name(culprit).text);
-    else if (culprit->changes)
+    else if (is_several)
+        put_format(words, ", for %s", culprit_name(culprit).text);
+    else if (culprit->anonymity == CULPRIT_CHANGES)
         put_format(words, ", for a %s that changes from one time to the next",
-                   loss->kind == LOSS_MPI ? "rank" : "thread");
+                   culprit->is_thread ? "thread" : "rank");
     if (culprit->node == NONE)
         return;
-    put_format(words, is_named ? ", which " : " and ");
+    const char *const ending = is_several ? " up to" : "s";
+    put_format(words, is_named || is_several ? ", which " : " and ");
     if (!culprit_has_region(outline, culprit))
-        put_format(words, "works %s longer than the mean", duration(culprit->extra_ns).text);
+        put_format(words, "work%s %s longer than the mean", ending, duration(culprit->extra_ns).text);
     else
-        put_format(words, "spends %s more than the mean in %s", duration(culprit->extra_ns).text,
+        put_format(words, "spend%s %s more than the mean in %s", ending, duration(culprit->extra_ns).text,
                    mention(outline, culprit->node).text);
 }
 
@@ -110,7 +115,7 @@ static void tell(struct telling *telling, enum topic topic, const struct efficie
     struct output words = output_to_string(text, sizeof text);
     put_sentence(&words, telling, topic);
     if (topic == MPI_WAITING && worst->culprit.node == NONE && worst->culprit.rank == NONE &&
-        whole->load_balance >= even)
+        whole->load_balance >= even && ranks_wait_for_each_other(evidence->run, worst))
         put_string(&words, "; their work is even in total, so they take turns at waiting");
     offer(evidence, finding, "%s", output_string(&words));
     if (topic == MPI_WAITING)

@@ -76,8 +76,8 @@ static void put_threads(struct page *page) {
     const struct run_parallel *parallel = &page->run->parallel;
     struct json *json = &page->json;
     json_array(json, "threads");
-    for (size_t i = 0; i < MIN(parallel->threads.count, MOST_THREADS); i++) {
-        const struct run_thread *thread = &parallel->threads.items[i];
+    for (size_t i = 0; i < MIN(parallel->teams.threads.count, MOST_THREADS); i++) {
+        const struct run_thread *thread = &parallel->teams.threads.items[i];
         if (thread->ranks == 0)
             continue;
         json_object(json, NULL);

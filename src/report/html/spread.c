@@ -69,7 +69,7 @@ static void put_marks(struct json *json, const struct balance_row *row) {
     if (row->is_by_step)
         add_mark(&marks, "step by step");
     if (row->is_waiting)
-        add_mark(&marks, "waiting");
+        add_mark(&marks, row->may_wait ? "waiting" : "MPI");
     mark_flags(&marks, row->is_estimated ? NODE_ESTIMATED : 0, &(struct legend){0});
     json_text(json, "marks", text_trim(text_of(marks.text), " "));
     json_bool(json, "isByStep", row->is_by_step);

@@ -26,16 +26,18 @@ struct place_label loss_title(const struct outline *outline, const struct loss_r
 }
 
 struct label culprit_name(const struct culprit *culprit) {
+    const char *const unit = culprit->is_thread ? "thread" : "rank";
+    if (culprit->anonymity != CULPRIT_UNKNOWN)
+        return label_of(culprit->anonymity == CULPRIT_CHANGES ? "a %s that varies" : "several %ss", unit);
     if (culprit->thread == NONE)
-        return culprit->rank != NONE ? label_of("rank %u", culprit->rank)
-                                     : label_of("%s", culprit->changes ? "varies" : "");
+        return culprit->rank != NONE ? label_of("rank %u", culprit->rank) : (struct label){""};
     return culprit->rank == NONE ? label_of("thread %u", culprit->thread)
                                  : label_of("thread %u of rank %u", culprit->thread, culprit->rank);
 }
 
 bool culprit_has_region(const struct outline *outline, const struct culprit *culprit) {
     return culprit->node != NONE && culprit->node != RUN_ROOT &&
-           (culprit->thread == NONE || !(outline->run.nodes.items[culprit->node].flags & NODE_OPENMP));
+           (!culprit->is_thread || !(outline->run.nodes.items[culprit->node].flags & NODE_OPENMP));
 }
 
 struct place_label culprit_words(const struct outline *outline, const struct culprit *culprit) {

@@ -209,10 +209,11 @@ static void print_threads(struct printer *printer) {
         {"Work"}, {"MPI"}, {"barriers", "At"}, {"locks", "At critical,"}, {"the end", "At"}};
     const struct run_parallel *parallel = &printer->run->parallel;
     struct table table = TABLE(columns, "Thread");
-    const size_t shown = wants_every_row(printer->options) ? parallel->threads.count
-                                                           : MIN(parallel->threads.count, USUAL_WORKERS);
+    const size_t shown = wants_every_row(printer->options)
+                             ? parallel->teams.threads.count
+                             : MIN(parallel->teams.threads.count, USUAL_WORKERS);
     for (size_t i = 0; i < shown; i++) {
-        const struct run_thread *thread = &parallel->threads.items[i];
+        const struct run_thread *thread = &parallel->teams.threads.items[i];
         const double times[] = {thread->work_ns, thread->mpi_ns, thread->barrier_ns, thread->lock_ns,
                                 thread->end_ns};
         struct label cells[COUNT_OF(columns)] = {0};
@@ -222,8 +223,8 @@ static void print_threads(struct printer *printer) {
         if (thread->ranks > 0)
             table_add(&table, cells, (struct row_name){keep(printer, label_of("%zu", i).text)});
     }
-    if (shown < parallel->threads.count)
-        add_folded_row(&table, NULL, parallel->threads.count - shown, 0, &printer->legend);
+    if (shown < parallel->teams.threads.count)
+        add_folded_row(&table, NULL, parallel->teams.threads.count - shown, 0, &printer->legend);
     print_heading("By thread: work and waiting in parallel regions%s",
                   printer->run->ranks > 1 ? ", the mean over ranks" : "");
     table_finish(&table);
@@ -268,7 +269,7 @@ static void print_figures(struct printer *printer) {
     print_losses(printer);
     if (run->parallel.bands.count > 1 && !printer->options->match)
         print_ranks(printer);
-    if (run->parallel.threads.count > 1 && !printer->options->match)
+    if (run->parallel.teams.threads.count > 1 && !printer->options->match)
         print_threads(printer);
 }
 

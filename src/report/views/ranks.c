@@ -57,7 +57,7 @@ static void add_row(struct table *table, const struct section *section, const st
     if (row->is_by_step)
         add_mark(&marks, "step by step");
     if (row->is_waiting)
-        add_mark(&marks, "waiting");
+        add_mark(&marks, row->may_wait ? "waiting" : "MPI");
     legend->has_steps |= row->is_by_step;
     mark_flags(&marks, row->is_estimated ? NODE_ESTIMATED : 0, legend);
     table_add(table, cells, (struct row_name){name_text(row->name), .marks = marks.text, .code = row->code});

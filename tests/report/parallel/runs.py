@@ -3,7 +3,7 @@ from tests.report.views.profiles import MS, Region, program
 from tests.support.native import AUTOMATIC
 
 MPI, OPENMP = AUTOMATIC | 256, AUTOMATIC | 512
-SETUP, LOCAL, POINT, POLL, COLLECTIVE = range(5)
+SETUP, LOCAL, POINT, POLL, COLLECTIVE, TO_EACH, TOGETHER, POSTING = range(8)
 PARALLEL, TASK, BARRIER, TASKWAIT, CRITICAL = range(16, 21)
 
 
@@ -28,7 +28,8 @@ def construct(word, line, ms, *children, kind, **details):
 
 
 def team(elapsed_ms, threads, scheduling_ms=0, leader_idle_ms=0):
-    return {"team": (elapsed_ms * MS, elapsed_ms * threads * MS, scheduling_ms * threads * MS, leader_idle_ms * MS)}
+    return {"team": tuple(round(ms * MS) for ms in (elapsed_ms, elapsed_ms * threads, scheduling_ms * threads,
+                                                    leader_idle_ms))}
 
 
 def slow_rank(extra_ms=300, ranks=4, slow=1):

@@ -114,7 +114,7 @@ class Ranks(ParallelCase):
         self.run_of(*slow_rank())
         rows = columns(self.table("ranks"), "Imbalance", "Slowest rank")
         self.assertIn(("Solve", "100.0%", "1"), rows[:3])
-        self.assertEqual([row[0] for row in rows[4:]], ["MPI_Allreduce (waiting)", "MPI_Init (waiting)"])
+        self.assertEqual([row[0] for row in rows[4:]], ["MPI_Allreduce (waiting)", "MPI_Init (MPI)"])
 
     def test_diff_blames_the_work_and_not_the_waiting(self):
         self.run_of(*slow_rank(0), folder="before")

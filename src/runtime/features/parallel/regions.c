@@ -16,6 +16,12 @@
 static struct shelf known_regions; /* of struct parallel_region */
 static struct map kind_by_region;  /* plus 1; needs the shared lock */
 
+static struct loss disabled_calls = {
+    "MPI calls were made while timing was disabled, so efficiencies count their time as computing"};
+static struct loss disabled_constructs = {
+    "OpenMP constructs ran while timing was disabled, so efficiencies count their time as the work of the "
+    "thread that met them"};
+
 /* The report turns the address into a line. */
 static struct text name_construct(struct output *name, uint32_t kind, struct place place) {
     put_format(name, "omp %s", construct_word(kind));
@@ -70,6 +76,8 @@ static NEVER_INLINE struct node *open_slowly(struct probe *probe, const void *si
     struct node *node = is_allowed ? stack_push(thread, key_of(region, KEY_TIMER), site) : NULL;
     if (node)
         node_set_manner(node, MANNER_WATCHED, false);
+    if (!is_allowed && probe->kind != CALL_SETUP)
+        SHARED_ADD((kind_is_call(probe->kind) ? &disabled_calls : &disabled_constructs)->count, 1);
     thread_leave();
     return node;
 }
@@ -140,4 +148,5 @@ static bool add_regions(struct snapshot *snapshot) {
     return true;
 }
 
-const struct feature parallel_regions_feature = {.snapshot = add_regions};
+const struct feature parallel_regions_feature = {.snapshot = add_regions,
+                                                 .losses = {&disabled_calls, &disabled_constructs}};
