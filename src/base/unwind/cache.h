@@ -7,7 +7,8 @@
 enum step_kind {
     STEP_BY_RULE,
     STEP_OVER_SIGNAL,
-    STEP_IMPOSSIBLE, /* the tables have no rule */
+    STEP_AT_START,   /* there is no caller */
+    STEP_IMPOSSIBLE, /* no rule is known */
 };
 
 /* All that is known of an address. */

@@ -4,6 +4,13 @@
 #include "base/unwind/machine.h"
 
 #include <elf.h>
+#include <sys/auxv.h>
+
+uint64_t image_linker_entry(void) {
+    const uint64_t linker = getauxval(AT_BASE);
+    Elf64_Ehdr header;
+    return linker != 0 && memory_copy(linker, &header, sizeof header) ? linker + header.e_entry : 0;
+}
 
 static bool read_segment(const struct loaded_image *image, struct memory *memory, uint32_t index,
                          Elf64_Phdr *segment) {

@@ -10,5 +10,7 @@ struct loaded_image {
     const char *file; /* read only if the image has no index of its tables */
 };
 
+/* Where the process began, in the dynamic linker; 0 in a static program. */
+uint64_t image_linker_entry(void);
 /* Leaves the tables empty if there are none. Safe in a signal handler. */
 void image_find_tables(const struct loaded_image *image, struct memory *memory, struct unwind_tables *tables);

@@ -2,10 +2,11 @@
 
 #include "base/pages.h"
 #include "base/unwind/cache.h"
+#include "base/unwind/image.h"
 #include "base/unwind/lookahead.h"
 #include "base/unwind/own_stack.h"
 
-enum { WALK_BITS = 9, SEEN_BITS = 10, MAX_CHECKED_FILES = 16 };
+enum { WALK_BITS = 9, SEEN_BITS = 10, MAX_CHECKED_FILES = 16, LINKER_ENTRY_SIZE = 128 };
 
 /* One unwinding under way. It is not on the stack, of which a thread may have little left. */
 struct walk {
@@ -26,14 +27,17 @@ struct walk {
 
 struct unwinder {
     struct code_finder finder;
+    uint64_t linker_entry; /* the code there runs the libraries' constructors, and has no table */
     struct step_cache cache;
     struct walk walks[1 << WALK_BITS];
 };
 
 struct unwinder *unwinder_new(struct code_finder finder) {
     struct unwinder *unwinder = pages_map(sizeof *unwinder);
-    if (unwinder)
-        unwinder->finder = finder;
+    if (!unwinder)
+        return NULL;
+    unwinder->finder = finder;
+    unwinder->linker_entry = image_linker_entry();
     return unwinder;
 }
 
@@ -65,6 +69,11 @@ static bool is_still_loaded(const struct unwinder *unwinder, struct walk *walk, 
     return true;
 }
 
+/* The first routine of a program or thread says that it has no return address. */
+static enum step_kind kind_of(const struct rule *rule) {
+    return rule->preserved[PRESERVED_COUNT - 1].kind == FORMULA_UNDEFINED ? STEP_AT_START : STEP_BY_RULE;
+}
+
 /* False if no frame can have this pc. Wrong tables show in a return address that follows no call. */
 static NEVER_INLINE bool work_out_step(const struct unwinder *unwinder, struct walk *walk) {
     const uint64_t pc = walk->registers.pc;
@@ -81,7 +90,10 @@ static NEVER_INLINE bool work_out_step(const struct unwinder *unwinder, struct w
         (is_call || walk->is_interrupted) && tables_find(file.tables, &walk->table_memory, address, &entry);
     if (has_entry && !entry.is_signal_frame)
         step->kind =
-            rule_find(&entry, address, &walk->rule_space, &step->rule) ? STEP_BY_RULE : STEP_IMPOSSIBLE;
+            (uint8_t)(rule_find(&entry, address, &walk->rule_space, &step->rule) ? kind_of(&step->rule)
+                                                                                 : STEP_IMPOSSIBLE);
+    else if (pc - unwinder->linker_entry < LINKER_ENTRY_SIZE)
+        step->kind = STEP_AT_START;
     else if (MACHINE_CAN_UNWIND && machine_is_signal_return(pc))
         step->kind = STEP_OVER_SIGNAL;
     else if (MACHINE_CAN_UNWIND && walk->is_interrupted &&
@@ -184,7 +196,7 @@ static enum unwind_end follow_calls(struct unwinder *unwinder, struct walk *walk
             return UNWIND_STOPPED;
         if (!keep_frame(walk))
             return UNWIND_TOO_LONG;
-        if (step->kind == STEP_BY_RULE && step->rule.preserved[PRESERVED_COUNT - 1].kind == FORMULA_UNDEFINED)
+        if (step->kind == STEP_AT_START)
             return UNWIND_WHOLE;
         if (step->kind == STEP_OVER_SIGNAL &&
             machine_registers_before_signal(walk->registers.values[STACK_POINTER], &walk->registers))

@@ -69,15 +69,16 @@ static void keep_thread(struct thread_filter *filter, const struct profile *prof
 
 /* For a thread that is known by its samples alone. */
 static void add_empty_thread(struct profile *kept, const struct profile *profile, uint32_t number) {
-    const struct profile_node *root = &profile->nodes.items[0];
     VEC_PUSH(kept->threads, {number, (uint32_t)kept->nodes.count, 1});
-    VEC_PUSH(kept->nodes, {NONE, root->name, root->group, root->flags});
+    VEC_PUSH(kept->nodes, profile->nodes.items[0]);
+    VEC_LAST(kept->nodes).total_ns = 0;
 }
 
 /* A sample may be under a node of the thread that its own thread works for. */
 static void keep_samples(struct thread_filter *filter, const struct profile *profile,
                          const struct selection *threads) {
     struct profile *kept = &filter->kept;
+    const bool has_tree = kept->threads.count > 0;
     for (size_t i = 0; i < profile->code.samples.count; i++) {
         struct sample sample = profile->code.samples.items[i];
         const uint32_t node = filter->new_index.items[sample.node];
@@ -87,6 +88,8 @@ static void keep_samples(struct thread_filter *filter, const struct profile *pro
             add_empty_thread(kept, profile, (uint32_t)sample.thread);
         sample.node = node != NONE ? node : stand_in_for(filter, profile, sample.node);
         VEC_PUSH(kept->code.samples, sample);
+        if (!has_tree) /* all that is known of its lifetime */
+            kept->nodes.items[0].total_ns += sample.cpu_ns;
     }
     if (kept->threads.count > 0)
         VEC_LAST(kept->threads).node_count = (uint32_t)kept->nodes.count - VEC_LAST(kept->threads).root;

@@ -88,6 +88,8 @@ TEST(stacks_reach_the_start_of_the_program_and_of_a_thread) {
     CHECK_EQUAL(comparisons, 40);
 }
 
+#ifndef PHASE_THREAD_SANITIZER /* which holds signals back, and cannot be interrupted itself */
+
 static void raise_again(int signal, siginfo_t *info, void *context) {
     raise(SIGUSR1);
     KEEP_FRAME();
@@ -103,8 +105,6 @@ TEST(a_stack_leads_out_of_a_handler_on_an_alternate_stack) {
     raise(SIGUSR2);
     CHECK_EQUAL(comparisons, 1);
 }
-
-#ifndef PHASE_THREAD_SANITIZER /* which holds signals back, and cannot be interrupted itself */
 
 static volatile size_t some_size = 100;
 

@@ -1,9 +1,9 @@
 #include "runtime/features/sampling/sampled_threads.h"
 
+#include "base/unwind/image.h"
 #include "runtime/core/feature.h"
 #include "runtime/process/modules.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -43,12 +43,10 @@ void sampled_threads_start(void) {
     for (size_t i = 0; i < MAX_GUESTS && guests[i].tid != 0; i++)
         guests[i] = (struct guest){0};
     own_tag = 0;
-    const uintptr_t linker = getauxval(AT_BASE);
-    Elf64_Ehdr header = {0};
-    const bool is_static = linker == 0 || !memory_copy(linker, &header, sizeof header);
-    const uintptr_t code[] = {(uintptr_t)malloc, (uintptr_t)getauxval, linker + header.e_entry};
+    const uintptr_t linker = image_linker_entry();
+    const uintptr_t code[] = {(uintptr_t)malloc, (uintptr_t)getauxval, linker};
     for (size_t i = 0; i < COUNT_OF(code); i++)
-        unsafe_modules[i] = is_static ? NONE : modules_locate(code[i]).module;
+        unsafe_modules[i] = linker == 0 ? NONE : modules_locate(code[i]).module;
 }
 
 /* In the outermost team; 0 if the thread is no worker there, or cannot be asked just now. Only

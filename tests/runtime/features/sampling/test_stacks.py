@@ -68,6 +68,13 @@ class Stacks(StackCase):  # ctest: plain
         self.assertGreater(self.fraction(lambda sample: sample.reach == TOO_LONG), 0.9)
         self.assertIn("too deep or the table", self.lines())
 
+    def test_a_constructor_of_a_library_has_a_whole_stack(self):
+        library = self.spinner("""#include <phase.h>
+            __attribute__((constructor)) static void load(void) { phase_start("A"); SPIN(0.1); phase_stop("A"); }
+            """, "early.c", flags=["-shared", "-fPIC"], output="early.so")
+        self.execute(self.spinner("int main(void) {}", flags=["-Wl,--no-as-needed", library]), env=SAMPLED)
+        self.assertGreater(self.fraction(lambda sample: sample.reach == WHOLE), 0.9)
+
     def test_a_library_in_the_place_of_another_has_its_own_rules(self):
         for name, size in ("a", 100), ("b", 5000):
             self.spinner(f"void work(void) {{ volatile char pad[{size}]; pad[0] = 0; SPIN(0.01); }}", f"{name}.c",
