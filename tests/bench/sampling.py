@@ -10,7 +10,7 @@ FILES, ROUTINES, LINES = 50, 20, 10
 
 
 def sampling_cost(bench):
-    program = bench.compile(PROGRAMS / "stencil.f90", link=False)
+    program = bench.compile(PROGRAMS / "stencil.f90", flags=["-fno-inline"], link=False)
     sampled = {"LD_PRELOAD": build.LIBRARIES / "libphase.so", "PHASE_SAMPLE": 1}
     ratios = []
     for _ in range(21):
