@@ -4,10 +4,12 @@
 
 #include "analysis/code/source_text.h"
 
+enum { MOST_ACTIVITY_BYTES = 200 };
+
 struct activity {
-    char words[200];  /* "pow", "formatted WRITE" or "copying an array section" */
-    bool is_function; /* the words follow "in" */
-    bool is_runtime;  /* of the language or the system, whose inside says nothing to the user */
+    char words[MOST_ACTIVITY_BYTES]; /* "pow", "formatted WRITE" or "copying an array section" */
+    bool is_function;                /* the words follow "in" */
+    bool is_runtime; /* of the language or the system, whose inside says nothing to the user */
 };
 
 /* Where the call stands. The source may be NULL. */

@@ -116,22 +116,43 @@ static void add_library_frame(struct frame_builder *builder, const struct source
                               const struct activity *activity) {
     struct places *places = &builder->sampled->places;
     struct sampled_row frame = row_in_module(builder->sampled, source);
-    char words[sizeof activity->words + NAME_MAX];
+    char words[MOST_ACTIVITY_BYTES + NAME_MAX];
     snprintf(words, sizeof words, activity && !activity->is_function ? "%s" : "in %s",
              activity       ? activity->words
              : frame.module ? basename(frame.module)
                             : "unknown code");
     frame.activity = places_keep(places, text_of(words));
+    frame.is_phrase =
+        activity && activity->is_runtime && (!activity->is_function || strchr(activity->words, ' '));
     frame.routine = frame.label = activity ? places_keep(places, text_of(activity->words)) : NULL;
     VEC_PUSH(builder->frames, frame);
+}
+
+/* A routine whose last act is a call to a library, often to free an array, jumps there and leaves the stack.
+ * Its caller's call still names it. False if this frame was not reached in that way. */
+static bool add_routine_that_jumped(struct frame_builder *builder, const struct source_place *caller,
+                                    const struct source_place *source) {
+    const struct source_place *call = outermost_of(caller);
+    if (!call->own_callee || !call->callee || caller->place.module == source->place.module ||
+        !is_users(builder->sampled, caller) || activity_at(builder, caller, call->callee)->is_runtime)
+        return false;
+    struct sampled_row frame = row_in_module(builder->sampled, caller);
+    char words[MOST_ACTIVITY_BYTES];
+    frame.routine = call->own_callee;
+    frame.label = sampled_label_of_routine(builder->sampled, call->own_callee);
+    snprintf(words, sizeof words, "in %s", frame.label);
+    frame.activity = places_keep(&builder->sampled->places, text_of(words));
+    VEC_PUSH(builder->frames, frame);
+    return true;
 }
 
 /* For machine frames from `first` up to `end`, none of which is the user's. */
 static void add_library_frames(struct frame_builder *builder, size_t first, size_t end) {
     for (size_t at = first; at < end; at++) {
         const struct source_place *source = builder->machine.items[at];
-        const struct activity *activity =
-            name_function(builder, at > 0 ? builder->machine.items[at - 1] : NULL, source);
+        const struct source_place *caller = at > 0 ? builder->machine.items[at - 1] : NULL;
+        const bool has_jumped = caller && add_routine_that_jumped(builder, caller, source);
+        const struct activity *activity = name_function(builder, has_jumped ? NULL : caller, source);
         if (activity || at == first || source->place.module != builder->machine.items[at - 1]->place.module)
             add_library_frame(builder, source, activity);
         if (is_in_runtime(builder->sampled, source) || (activity && activity->is_runtime))

@@ -64,21 +64,28 @@ static const char *last_part_of(const char *routine) {
     return routine;
 }
 
-static void choose_labels(struct places *places) {
+static void choose_labels(struct sampled *sampled) {
     enum { SHARED = 1 };
-    SCOPED_MAP struct map owner_of = {0};
+    struct places *places = &sampled->places;
     for (size_t i = 0; i < places->all.count; i++) {
         for (struct source_place *link = &places->all.items[i]; link && link->routine;
              link = link->inlined_at) {
             link->label = places_keep(places, text_of(last_part_of(link->routine)));
-            const uint64_t owner = map_get(&owner_of, (uintptr_t)link->label), own = (uintptr_t)link->routine;
-            map_put(&owner_of, (uintptr_t)link->label, owner == 0 || owner == own ? own : SHARED);
+            const uint64_t owner = map_get(&sampled->owner_of_label, (uintptr_t)link->label),
+                           own = (uintptr_t)link->routine;
+            map_put(&sampled->owner_of_label, (uintptr_t)link->label,
+                    owner == 0 || owner == own ? own : SHARED);
         }
     }
     for (size_t i = 0; i < places->all.count; i++)
         for (struct source_place *link = &places->all.items[i]; link; link = link->inlined_at)
-            if (map_get(&owner_of, (uintptr_t)link->label) == SHARED)
-                link->label = link->routine;
+            link->label = link->routine ? sampled_label_of_routine(sampled, link->routine) : NULL;
+}
+
+const char *sampled_label_of_routine(struct sampled *sampled, const char *routine) {
+    const char *label = places_keep(&sampled->places, text_of(last_part_of(routine)));
+    const uint64_t owner = map_get(&sampled->owner_of_label, (uintptr_t)label);
+    return owner == 0 || owner == (uintptr_t)routine ? label : routine;
 }
 
 static void sort_modules(struct sampled *sampled) {
@@ -108,9 +115,9 @@ static void charge_samples(struct sampled *sampled) {
             charged.line.activity = frames.items[users].activity;
         }
         charged.line.activity = charged.line.file ? charged.line.activity : NULL;
-        charged.routine =
-            (struct sampled_row){charged.routine.routine, charged.routine.label, charged.routine.module,
-                                 .is_in_library = charged.routine.is_in_library};
+        charged.routine = (struct sampled_row){
+            charged.routine.routine, charged.routine.label, charged.routine.module,
+            .is_in_library = charged.routine.is_in_library, .is_phrase = charged.routine.is_phrase};
         VEC_PUSH(sampled->charged, charged);
     }
     frames_free(&builder);
@@ -135,7 +142,7 @@ void sampled_load(struct sampled *sampled, const struct run *run) {
         places_ask(&sampled->places, run->code.stacks.items[i].place);
     places_resolve(&sampled->places);
     drop_foreign_lines(sampled);
-    choose_labels(&sampled->places);
+    choose_labels(sampled);
     sort_modules(sampled);
     charge_samples(sampled);
     choose_hints(sampled);
@@ -149,6 +156,7 @@ void sampled_free(struct sampled *sampled) {
     VEC_FREE(sampled->hints);
     VEC_FREE(sampled->charged);
     map_free(&sampled->is_runtime);
+    map_free(&sampled->owner_of_label);
     map_free(&sampled->activities);
     VEC_FREE(sampled->by_node);
     VEC_FREE(sampled->node_starts);
@@ -258,7 +266,7 @@ const struct source_text *sampled_source(struct sampled *sampled, const struct s
 
 static struct place_label with_library(const struct sampled_row *row, const char *routine) {
     struct place_label label = {"unknown"};
-    if (routine && row->is_in_library)
+    if (routine && row->is_in_library && !row->is_phrase)
         snprintf(label.text, sizeof label.text, "%.300s in %s", routine, basename(row->module));
     else if (row->module)
         snprintf(label.text, sizeof label.text, "%s", routine ? routine : basename(row->module));

@@ -22,6 +22,7 @@ struct sampled_row {
     uint32_t line;
     const char *activity; /* like "in pow" or "copying an array section"; NULL for the user's own code */
     bool is_in_library;
+    bool is_phrase; /* the routine is an activity in several words, which needs no library beside it */
     uint64_t count;
     uint128 cpu_ns;
 };
@@ -46,9 +47,10 @@ struct sampled {
     VEC(struct charged_sample {
         struct sampled_row line;
         struct sampled_row routine;
-    }) charged;              /* beside the run's samples */
-    index_vec by_node;       /* indexes of samples, in order of node */
-    index_vec node_starts;   /* where each node begins in by_node, and where the last ends */
+    }) charged;            /* beside the run's samples */
+    index_vec by_node;     /* indexes of samples, in order of node */
+    index_vec node_starts; /* where each node begins in by_node, and where the last ends */
+    struct map owner_of_label;
     struct map is_program;   /* by module */
     struct map is_runtime;   /* the same: see activities.h */
     bool has_lines;          /* the program has */
@@ -75,6 +77,9 @@ void sampled_rank_nodes(const struct sampled *sampled, enum sampled_by by, const
 /* The text of a row's file, which must not be NULL; read once. One that has moved or is newer than the
  * program adds a hint. */
 const struct source_text *sampled_source(struct sampled *sampled, const struct sampled_row *row);
+
+/* As for the routines of places. */
+const char *sampled_label_of_routine(struct sampled *sampled, const char *routine);
 
 /* "solver::relax", "exp in libm.so.6", "libblas.so.3" or "unknown". */
 struct place_label sampled_name(const struct sampled_row *row);

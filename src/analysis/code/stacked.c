@@ -53,7 +53,8 @@ static uint32_t name_of_frame(struct grower *grower, const struct sampled_row *f
     const uint64_t known = map_get(&grower->name_of_frame, frame_identity(frame));
     if (known)
         return (uint32_t)known - 1;
-    const uint32_t name = name_for(grower, text_of(sampled_name(frame).text), !frame->activity);
+    const uint32_t name =
+        name_for(grower, text_of(sampled_name(frame).text), !frame->activity || !frame->is_in_library);
     map_put(&grower->name_of_frame, frame_identity(frame), name + 1);
     return name;
 }

@@ -83,6 +83,7 @@ static void take_location(struct places *places, struct source_place *source, co
         source = source->inlined_at;
     }
     source->callee = keep_if_any(places, location->callee);
+    source->own_callee = keep_if_any(places, location->own_callee);
     source->is_glue = location->is_glue;
     source->is_outlined = location->is_outlined;
 }

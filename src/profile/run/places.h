@@ -14,9 +14,9 @@ struct source_place {
     /* Where `routine` was inlined: the routine around it, with the file and line of that call. NULL if it is
      * the routine of the symbol. */
     struct source_place *inlined_at;
-    /* These three are set in the outermost of that chain. */
-    const char
-        *callee; /* if the place is in a call: the function that it names, as the linker spells it; or NULL */
+    /* These four are set in the outermost of that chain. */
+    const char *callee;     /* for a call: the function that it names, as the linker spells it; or NULL */
+    const char *own_callee; /* the same as the user wrote it, if it is a routine of the same binary */
     bool is_glue; /* the C main that a Fortran compiler adds, or the shared body of a routine with ENTRY */
     bool is_outlined; /* the body of an OpenMP construct, named as the routine that it came from */
 };

@@ -13,7 +13,7 @@
 
 /* Code outside any symbol, such as the stubs that call shared libraries, has no lines however the program is
  * compiled. */
-static void take_symbols(const struct elf_names *names, struct locations *locations) {
+static void take_symbols(struct elf_names *names, struct locations *locations) {
     struct callees callees = {&names->symbols};
     const struct elf_symbol *previous = NULL;
     for (size_t i = 0; i < locations->all.count; i++) {
@@ -21,6 +21,9 @@ static void take_symbols(const struct elf_names *names, struct locations *locati
         const struct elf_symbol *symbol = elf_symbols_find(&names->symbols, location->address);
         const struct text callee = callee_at(&callees, location->address);
         location->callee = callee.length > 0 ? location_pool_keep(locations->pool, callee) : NULL;
+        const struct elf_symbol *own = own_callee_at(&names->symbols, location->address);
+        location->own_callee =
+            own ? location_pool_keep(locations->pool, text_of(elf_name_of(names, own).text)) : NULL;
         location->offset = location->address - (symbol ? symbol->address : 0);
         location->is_glue =
             symbol && (symbol == previous ? location[-1].is_glue : elf_name_is_glue(names, symbol));

@@ -110,16 +110,31 @@ static const char *name_of_target(struct callees *callees, uint64_t target) {
                                      : arm_stub_starting_at(callees, &code, target);
 }
 
-static const char *name_in_call(struct callees *callees, const struct elf_code *code, uint64_t address) {
+/* 0 unless the address is in a call that holds its target. */
+static uint64_t direct_target(const struct elf_code *code, uint64_t address) {
     if (code->machine == EM_AARCH64) {
         const uint64_t at = address - address % 4, instruction = number_at(code, at, 4);
         const bool is_bl = instruction >> 26 == 0x25;
-        return is_bl ? name_of_target(callees, at + sign_extended(instruction, 26) * 4) : NULL;
+        return is_bl ? at + sign_extended(instruction, 26) * 4 : 0;
     }
     const uint64_t end = address + 1;
-    if (number_at(code, end - 5, 1) == X86_CALL)
-        return name_of_target(callees, x86_target(code, end));
-    return number_at(code, end - 6, 2) == X86_CALL_SLOT ? name_in_slot(callees, x86_target(code, end)) : NULL;
+    return code->machine == EM_X86_64 && number_at(code, end - 5, 1) == X86_CALL ? x86_target(code, end) : 0;
+}
+
+static const char *name_in_call(struct callees *callees, const struct elf_code *code, uint64_t address) {
+    const uint64_t target = direct_target(code, address), end = address + 1;
+    if (target != 0)
+        return name_of_target(callees, target);
+    return code->machine == EM_X86_64 && number_at(code, end - 6, 2) == X86_CALL_SLOT
+               ? name_in_slot(callees, x86_target(code, end))
+               : NULL;
+}
+
+const struct elf_symbol *own_callee_at(const struct elf_symbols *file, uint64_t address) {
+    const struct elf_code code = elf_code_at(file, address);
+    const uint64_t target = direct_target(&code, address);
+    const struct elf_symbol *symbol = target != 0 ? elf_symbols_find(file, target) : NULL;
+    return symbol && symbol->address == target ? symbol : NULL;
 }
 
 static bool holds_stubs(const struct elf_symbols *file, const struct elf_code *code) {

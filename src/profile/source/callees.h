@@ -17,3 +17,6 @@ struct callees {
  * for any other address, and for a call through a variable. */
 struct text callee_at(struct callees *callees, uint64_t address);
 void callees_free(struct callees *callees);
+
+/* The routine of the same file that a call leads straight to, or NULL. */
+const struct elf_symbol *own_callee_at(const struct elf_symbols *file, uint64_t address);

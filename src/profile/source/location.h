@@ -29,6 +29,7 @@ struct location {
     uint64_t offset;
     struct source_link innermost;
     const char *callee;
+    const char *own_callee;
     bool is_glue;
     bool is_outlined;
     enum lack lack;

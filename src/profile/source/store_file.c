@@ -46,10 +46,12 @@ static void put_name(struct writer *writer, const char *name) {
 
 static void put_location(struct writer *writer, const struct location *location) {
     declare_name(writer, location->callee);
+    declare_name(writer, location->own_callee);
     put_format(writer->output, "place %lu %lu %u %u", location->address, location->offset,
                (location->is_glue ? IS_GLUE : 0U) | (location->is_outlined ? IS_OUTLINED : 0U),
                (uint32_t)location->lack);
     put_name(writer, location->callee);
+    put_name(writer, location->own_callee);
     put_char(writer->output, '\n');
     for (const struct source_link *link = &location->innermost; link; link = link->inlined_at) {
         declare_name(writer, link->routine);
@@ -193,6 +195,7 @@ static void read_place(struct reader *reader, struct text words) {
     location.is_outlined = flags & IS_OUTLINED;
     location.lack = lack <= LACKS_READABLE_DWARF ? (enum lack)lack : LACKS_LINE_TABLE;
     location.callee = take_name(reader, &words);
+    location.own_callee = take_name(reader, &words);
     reader->location = store_add_location(reader->store, reader->build, &location);
     reader->link = NULL;
 }

@@ -145,7 +145,9 @@ static void add_closing_rows(struct printer *printer, uint32_t parent) {
     const struct run_node *nodes = printer->tree->nodes.items;
     const uint32_t indent = indent_at(printer, printer->outline.nodes.items[parent].depth + 1);
     const struct hidden_children hidden = hidden_children_of(&printer->pruned, printer->tree, parent);
-    struct label folded[COLUMN_COUNT] = {[CALLS] = count_of(hidden.calls)}, unaccounted[COLUMN_COUNT] = {0};
+    struct label folded[COLUMN_COUNT] = {[CALLS] =
+                                             hidden.calls > 0 ? count_of(hidden.calls) : label_of("%s", "")},
+                 unaccounted[COLUMN_COUNT] = {0};
     if (!(printer->tree->process_flags & PROCESS_OVERLAPS))
         fill_time(printer, folded, hidden.ns);
     printer->legend.has_folded_rows |= hidden.count > 0;

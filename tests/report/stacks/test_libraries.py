@@ -42,6 +42,25 @@ class Wording(SamplingCase):  # ctest: plain gfortran
         by_number = {line["line"]: line for line in exported["lines"]}
         self.assert_near(by_number[line_of(source, "! blas")]["library_ns"], 1e8, 0.4)
 
+    def test_a_routine_that_ends_in_a_jump_to_a_library_is_still_named(self):
+        self.fortran(BLAS, "blas.f90", flags=["-shared", "-fPIC", "-s"], link=False, output="libblas.so")
+        self.fortran("""
+            module algebra
+            contains
+              subroutine multiply(x)
+                real(8) :: x
+                call dgemm(x)
+              end
+            end
+            use algebra
+            real(8) :: x = 1
+            do i = 1, 40; call multiply(x); end do
+            print *, x
+            end""", flags=["-O2", "-fno-inline", "-L.", "-lblas", f"-Wl,-rpath,{self.folder}"], link=False)
+        self.phase("run", "--sample", "./program")
+        self.assertIn(";algebra::multiply;dgemm in libblas.so ", self.phase("export", "--format", "folded").stdout)
+        self.assertIn("program.f90:10 in multiply", self.lines())
+
 
 class Page(PageCase):  # ctest: plain gfortran
     def test_the_listing_and_the_chart_name_the_library(self):
@@ -49,4 +68,4 @@ class Page(PageCase):  # ctest: plain gfortran
         self.show()
         self.assertRegex("\n".join(self.page.texts(".listing td.text")),
                          r"! section\s*~?[\d.]+% copying an array section")
-        self.assertIn("dgemm", self.blocks())
+        self.assertIn("dgemm in libblas.so", self.blocks())
