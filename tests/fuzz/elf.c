@@ -1,9 +1,12 @@
 /* The symbols, the debug information and the calls of a program. An input is cut at each "\xff\xfe\xff" into
- * the sections below, and is then laid over that small ELF file's headers too. */
+ * the sections below, and is then laid over that small ELF file's headers too. It is also tried as zlib's
+ * format. */
 #include "base/elf/notes.h"
 #include "base/files.h"
 #include "profile/source/callees.h"
+#include "profile/source/debug_file.h"
 #include "profile/source/debug_info.h"
+#include "profile/source/inflate.h"
 
 #include <elf.h>
 #include <stdio.h>
@@ -59,7 +62,11 @@ static void read_places(const char *path) {
         VEC_PUSH(locations.all, {.address = address});
         callee_at(&callees, address);
     }
-    debug_info_locate(&names, &locations);
+    struct debug_file debug;
+    debug_file_open(&debug, &names.symbols, path, "");
+    if (debug.kind == DEBUG_READABLE)
+        debug_info_locate(&debug.dwarf, &names, &locations);
+    debug_file_free(&debug);
     callees_free(&callees);
     VEC_FREE(locations.all);
     location_pool_free(&pool);
@@ -108,7 +115,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const int descriptor = memfd_create("elf", 0);
-    if (write_file(descriptor, size > 0 ? (struct text){(const char *)data, size} : text_of("")))
+    const struct text input = size > 0 ? (struct text){(const char *)data, size} : text_of("");
+    char unpacked[4096];
+    inflate_into(unpacked, sizeof unpacked, input);
+    if (write_file(descriptor, input))
         read_all(descriptor);
     if (pwrite(descriptor, data, size, EI_NIDENT) >= 0)
         read_all(descriptor);

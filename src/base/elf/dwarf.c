@@ -56,12 +56,20 @@ enum form {
 
 enum { MAX_ABBREVIATIONS = 1 << 16, LONGEST_STRING = 4096 };
 
+struct dwarf dwarf_from(struct text (*section)(void *context, const char *name), void *context) {
+    return (struct dwarf){section(context, ".debug_info"),        section(context, ".debug_abbrev"),
+                          section(context, ".debug_str"),         section(context, ".debug_line_str"),
+                          section(context, ".debug_str_offsets"), section(context, ".debug_addr"),
+                          section(context, ".debug_ranges"),      section(context, ".debug_rnglists"),
+                          section(context, ".debug_line")};
+}
+
+static struct text plain_section(void *file, const char *name) {
+    return elf_section(file, name);
+}
+
 struct dwarf dwarf_of(const struct elf_symbols *file) {
-    return (struct dwarf){elf_section(file, ".debug_info"),        elf_section(file, ".debug_abbrev"),
-                          elf_section(file, ".debug_str"),         elf_section(file, ".debug_line_str"),
-                          elf_section(file, ".debug_str_offsets"), elf_section(file, ".debug_addr"),
-                          elf_section(file, ".debug_ranges"),      elf_section(file, ".debug_rnglists"),
-                          elf_section(file, ".debug_line")};
+    return dwarf_from(plain_section, (void *)file);
 }
 
 static uint64_t table_item(struct text section, uint64_t base, uint64_t index, uint32_t size) {

@@ -9,7 +9,7 @@ enum { TAG_INLINED_SUBROUTINE = 0x1d, TAG_MODULE = 0x1e, TAG_SUBPROGRAM = 0x2e }
 
 #define DWARF_ABSENT UINT64_MAX
 
-/* The sections of a file. Each is empty if it is missing or compressed. */
+/* The sections of a file. Each is empty if it is missing. */
 struct dwarf {
     struct text info, abbreviations, strings, line_strings, string_offsets, addresses, ranges, range_lists,
         lines;
@@ -56,6 +56,8 @@ struct dwarf_value {
     struct text string;
 };
 
+struct dwarf dwarf_from(struct text (*section)(void *context, const char *name), void *context);
+/* Takes compressed sections for missing. */
 struct dwarf dwarf_of(const struct elf_symbols *file);
 /* Takes a unit of .debug_info or .debug_line, and gives what follows its length. */
 struct section_cursor dwarf_take_unit(struct section_cursor *section, uint32_t *offset_size);

@@ -109,6 +109,13 @@ struct text elf_section(const struct elf_symbols *symbols, const char *name) {
     return section ? bytes_of(symbols, section) : text_of("");
 }
 
+struct text elf_compressed_section(const struct elf_symbols *symbols, const char *name) {
+    const Elf64_Shdr *section = section_named(symbols, name);
+    const bool is_compressed = section && (section->sh_flags & SHF_COMPRESSED);
+    const char *bytes = is_compressed ? array_at(symbols, section->sh_offset, section->sh_size, 1) : NULL;
+    return bytes ? (struct text){bytes, section->sh_size} : text_of("");
+}
+
 bool elf_has_section(const struct elf_symbols *symbols, const char *name) {
     return section_named(symbols, name) != NULL;
 }

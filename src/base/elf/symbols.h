@@ -31,6 +31,8 @@ void elf_symbols_load(struct elf_symbols *symbols, const char *path);
 const struct elf_symbol *elf_symbols_find(const struct elf_symbols *symbols, uint64_t address);
 /* The bytes of a section; empty if it is missing or compressed. */
 struct text elf_section(const struct elf_symbols *symbols, const char *name);
+/* The same, with the header of its compression, for one that is compressed; else empty. */
+struct text elf_compressed_section(const struct elf_symbols *symbols, const char *name);
 bool elf_has_section(const struct elf_symbols *symbols, const char *name);
 /* The section of code that holds the address; empty if none does. */
 struct elf_code elf_code_at(const struct elf_symbols *symbols, uint64_t address);

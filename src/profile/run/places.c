@@ -51,12 +51,12 @@ static const char *explain(struct places *places, const char *path, enum lack la
                 : "has code without a line table; compile with -g to get source lines");
     case LACKS_ADDR2LINE:
         return add_hint(places, path,
-                        "has compressed or separate debug information, and addr2line could not be run; "
-                        "install binutils to get source lines");
+                        "has debug information that only addr2line reads, and that could not be run; install "
+                        "binutils to get source lines");
     case LACKS_NEWER_ADDR2LINE:
         return add_hint(places, path,
                         "has compressed or separate debug information that this addr2line cannot read; use a "
-                        "newer binutils, or build with -g -gz=none, to get source lines");
+                        "newer binutils, or link with -gz=none, to get source lines");
     default:
         return add_hint(places, path,
                         "has debug information that is damaged or newer than DWARF 5; build with -gdwarf-4 "

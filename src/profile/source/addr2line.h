@@ -1,5 +1,4 @@
-/* Asks binutils' addr2line for what is not read here: compressed and separate debug information, and the
- * names of C++. */
+/* Asks binutils' addr2line for what is not read here: DEBUG_FOREIGN of debug_file.h, and the names of C++. */
 #pragma once
 
 #include "base/elf/names.h"

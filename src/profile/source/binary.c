@@ -1,15 +1,9 @@
 #include "profile/source/binary.h"
 
-#include "base/elf/cursor.h"
-#include "base/files.h"
 #include "profile/source/addr2line.h"
 #include "profile/source/callees.h"
+#include "profile/source/debug_file.h"
 #include "profile/source/debug_info.h"
-
-#include <limits.h>
-#include <stdio.h>
-
-#define DEBUG_FOLDER "/usr/lib/debug"
 
 /* Code outside any symbol, such as the stubs that call shared libraries, has no lines however the program is
  * compiled. */
@@ -45,21 +39,6 @@ static void name_the_rest(struct elf_names *names, struct locations *locations) 
     }
 }
 
-/* Looks where debuggers do: by the build id, and by the name in .gnu_debuglink. */
-static bool has_debug_file(const struct elf_symbols *file, const char *path, const char *build_id) {
-    char found[2 * PATH_MAX];
-    snprintf(found, sizeof found, DEBUG_FOLDER "/.build-id/%.2s/%s.debug", build_id,
-             build_id + strnlen(build_id, 2));
-    struct section_cursor link = cursor_at(elf_section(file, ".gnu_debuglink"), 0);
-    const struct text name = take_string(&link);
-    const int folder_length = (int)(basename(path) - path);
-    static const char *const around[][2] = {{"", ""}, {"", ".debug/"}, {DEBUG_FOLDER, ""}};
-    for (size_t i = 0; i < COUNT_OF(around) && !is_regular_file(found); i++)
-        snprintf(found, sizeof found, "%s%.*s%s%.*s", around[i][0], folder_length, path, around[i][1],
-                 (int)MIN(name.length, NAME_MAX), name.start);
-    return is_regular_file(found);
-}
-
 static bool is_any(const struct elf_symbol *symbol) {
     return true;
 }
@@ -77,21 +56,15 @@ static bool has_cplusplus_lines(const struct elf_symbols *file, const struct loc
 }
 
 /* Gives what is wrong with the file as a whole, if anything. */
-static enum lack take_lines(const char *path, const char *build_id, struct elf_names *names,
+static enum lack take_lines(const char *path, const struct debug_file *debug, struct elf_names *names,
                             struct locations *locations) {
-    const struct elf_symbols *file = &names->symbols;
-    const bool has_own = elf_has_section(file, ".debug_info") || elf_has_section(file, ".zdebug_info");
-    if (!has_own && !has_debug_file(file, path, build_id))
-        return elf_has_section(file, ".gnu_debuglink") ? LACKS_DEBUG_FILE : LACKS_NOTHING;
-    static const char *const needed[] = {".debug_info", ".debug_abbrev", ".debug_line", ".debug_str"};
-    bool is_plain = elf_has_section(file, needed[0]) && !elf_has_section(file, ".gnu_debugaltlink");
-    for (size_t i = 0; i < COUNT_OF(needed); i++)
-        is_plain &= !elf_has_section(file, needed[i]) || elf_section(file, needed[i]).length > 0;
-    if (!is_plain)
+    if (debug->kind == DEBUG_FOREIGN)
         return addr2line_locate(path, names, locations, is_any);
-    if (!debug_info_locate(names, locations))
+    if (debug->kind != DEBUG_READABLE)
+        return debug->kind == DEBUG_NOT_FOUND ? LACKS_DEBUG_FILE : LACKS_NOTHING;
+    if (!debug_info_locate(&debug->dwarf, names, locations))
         return LACKS_READABLE_DWARF;
-    if (has_cplusplus_lines(file, locations))
+    if (has_cplusplus_lines(&names->symbols, locations))
         addr2line_locate(path, names, locations, is_cplusplus);
     return LACKS_NOTHING;
 }
@@ -99,11 +72,14 @@ static enum lack take_lines(const char *path, const char *build_id, struct elf_n
 void binary_locate(const char *path, const char *build_id, struct locations *locations) {
     struct elf_names names = {0};
     elf_symbols_load(&names.symbols, path);
+    struct debug_file debug;
+    debug_file_open(&debug, &names.symbols, path, build_id);
     take_symbols(&names, locations);
-    const enum lack lack = take_lines(path, build_id, &names, locations);
+    const enum lack lack = take_lines(path, &debug, &names, locations);
     for (size_t i = 0; lack != LACKS_NOTHING && i < locations->all.count; i++)
         if (locations->all.items[i].lack != LACKS_NOTHING)
             locations->all.items[i].lack = lack;
     name_the_rest(&names, locations);
     elf_names_free(&names);
+    debug_file_free(&debug);
 }

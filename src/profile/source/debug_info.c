@@ -206,8 +206,8 @@ static void read_unit(struct reader *reader) {
     }
 }
 
-bool debug_info_locate(struct elf_names *names, struct locations *locations) {
-    struct reader reader = {names, locations, dwarf_of(&names->symbols)};
+bool debug_info_locate(const struct dwarf *dwarf, struct elf_names *names, struct locations *locations) {
+    struct reader reader = {names, locations, *dwarf};
     names->has_scopes = true;
     VEC_RESIZE(reader.claims, locations->all.count);
     list_units(&reader);

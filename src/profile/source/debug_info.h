@@ -2,9 +2,10 @@
  * root is read. */
 #pragma once
 
+#include "base/elf/dwarf.h"
 #include "base/elf/names.h"
 #include "profile/source/location.h"
 
 /* For each address that a unit has, sets the chain of links and `lack`. `names` must have no scopes yet, and
  * gets those of the units that were read. False if no unit could be read at all. */
-bool debug_info_locate(struct elf_names *names, struct locations *locations);
+bool debug_info_locate(const struct dwarf *dwarf, struct elf_names *names, struct locations *locations);

@@ -45,21 +45,21 @@ void store_add_line(struct store *store, uint32_t text, uint32_t line, struct te
     store->text_bytes += content.length + 1;
 }
 
-enum binary_state store_check_binary(struct store *store, uint32_t index) {
-    struct stored_build *build = &store->builds.items[index];
-    if (build->state != BINARY_UNCHECKED)
-        return build->state;
+enum binary_state store_check_binary(struct store *store, uint32_t build) {
+    struct stored_build *known = &store->builds.items[build];
+    if (known->state != BINARY_UNCHECKED)
+        return known->state;
     struct elf_identity identity;
-    const int descriptor = open(build->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const int descriptor = open(known->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     const bool is_readable = descriptor >= 0 && elf_identify(descriptor, 0, &identity);
     if (descriptor >= 0)
         close(descriptor);
-    build->state = !is_readable                                ? BINARY_UNREADABLE
-                   : strcmp(build->id, identity.build_id) != 0 ? BINARY_REBUILT
+    known->state = !is_readable                                ? BINARY_UNREADABLE
+                   : strcmp(known->id, identity.build_id) != 0 ? BINARY_REBUILT
                                                                : BINARY_PRESENT;
-    if (build->state == BINARY_PRESENT && build->modified_ns == 0)
-        build->modified_ns = file_modified_ns(build->path);
-    return build->state;
+    if (known->state == BINARY_PRESENT && known->modified_ns == 0)
+        known->modified_ns = file_modified_ns(known->path);
+    return known->state;
 }
 
 static struct stored_location *find_location(const struct store *store, uint32_t build, uint64_t address) {
@@ -67,17 +67,26 @@ static struct stored_location *find_location(const struct store *store, uint32_t
     return found ? &store->locations.items[found - 1] : NULL;
 }
 
-/* A debug file or addr2line may have been installed since, or the binary may have been stripped. */
+/* A debug file or addr2line may have been installed since, or a stripped binary replaced by the whole one. */
+static bool is_worth_asking_again(const struct stored_location *known, bool is_unchanged) {
+    const enum lack lack = known->location.lack;
+    const bool is_in_binary = lack == LACKS_LINE_TABLE || lack == LACKS_READABLE_DWARF;
+    return lack != LACKS_NOTHING && !known->is_fresh && !(is_in_binary && is_unchanged);
+}
+
+/* The binary may also have been stripped since. */
 static bool tells_more(const struct location *fresh, const struct location *known) {
     return fresh->lack != known->lack && (fresh->innermost.routine || !known->innermost.routine);
 }
 
 void store_locate(struct store *store, uint32_t build, const uint64_t *addresses, size_t count) {
     store->builds.items[build].is_in_run = true;
+    const bool is_unchanged =
+        file_modified_ns(store->builds.items[build].path) == store->builds.items[build].modified_ns;
     struct locations asked = {.pool = &store->pool};
     for (size_t i = 0; i < count; i++) {
         const struct stored_location *known = find_location(store, build, addresses[i]);
-        if (!known || (known->location.lack != LACKS_NOTHING && !known->is_fresh))
+        if (!known || is_worth_asking_again(known, is_unchanged))
             VEC_PUSH(asked.all, {.address = addresses[i]});
     }
     if (asked.all.count > 0 && store_check_binary(store, build) == BINARY_PRESENT) {

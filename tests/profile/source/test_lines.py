@@ -62,7 +62,7 @@ class HeatCase(PlacesCase):
 class Lines(HeatCase):
     def test_included_code_in_every_version_of_dwarf(self):
         for flags in (["-gdwarf-2"], ["-gdwarf-3"], ["-gdwarf-4"], ["-gdwarf-5"], ["-gdwarf-5", "-gdwarf64"],
-                      ["-flto"], ["-flto", "-gdwarf-4"], ["-ffunction-sections", "-Wl,--gc-sections"]):
+                      ["-gz"], ["-flto"], ["-flto", "-gdwarf-4"], ["-ffunction-sections", "-Wl,--gc-sections"]):
             with self.subTest(flags):
                 self.build("-O2", *flags)
                 self.assertIn(INLINED, self.chains())
@@ -119,16 +119,24 @@ class OtherDebugInformation(HeatCase):
         return " ".join(self.phase("report", "--view", "lines", **options).stdout.split())
 
     def test_a_separate_file(self):
-        self.build("-gdwarf-4")
-        self.execute("objcopy", "--only-keep-debug", "program", "program.debug")
-        self.execute("objcopy", "--strip-debug", "--add-gnu-debuglink=program.debug", "program")
+        self.build("-O1")
+        self.execute("objcopy", "--only-keep-debug", "program", "other.debug")
+        self.build()
+        self.execute("objcopy", "--only-keep-debug", "--compress-debug-sections", "program", "program.debug")
+        self.execute("objcopy", "--strip-all", "--add-gnu-debuglink=program.debug", "program")
         (self.folder / "program.debug").rename(self.folder / "away")
         self.assertIn("in a file that is not there", self.report())
+        (self.folder / "other.debug").rename(self.folder / "program.debug")
+        self.assertIn("in a file that is not there", self.report())
         (self.folder / "away").rename(self.folder / "program.debug")
-        self.assertIn("body.inc:3", self.report())
+        self.assertRegex(self.report(env={"PATH": self.folder}), r"body.inc:3 .*hot X = EXP")
+
+    def test_addr2line_gives_inlined_routines_too(self):
+        self.build("-O2", "-gdwarf-4", "-Wl,--compress-debug-sections=zlib-gnu")
+        self.assertIn([link[1:] for link in INLINED], [[link[1:] for link in chain] for chain in self.chains()])
 
     def test_an_addr2line_that_cannot_read_it_is_named_as_the_cause(self):
-        self.build("-gz")
+        self.build("-Wl,--compress-debug-sections=zlib-gnu")
         self.write("old/addr2line", "#!/bin/sh\necho \"Dwarf Error: found dwarf version '5'\" >&2\n").chmod(0o755)
         report = self.report(env={"PATH": f"{self.folder}/old:{os.environ['PATH']}"})
         self.assertIn("this addr2line cannot read", report)

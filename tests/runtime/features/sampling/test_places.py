@@ -5,6 +5,7 @@ import shutil
 from tests.runtime.features.sampling.sampling_case import SamplingCase, line_of, rows, section, share
 from tests.support import build
 
+FOR_ADDR2LINE = ["-Wl,--compress-debug-sections=zlib-gnu"]  # the command does not unpack this itself
 BUSY = "int main(void) {\nSPIN(0.2);\n}"
 
 
@@ -104,7 +105,7 @@ class Missing(SamplingCase):  # ctest: plain
         self.assert_best(r"^program +\?$", "program is stripped")
 
     def test_no_addr2line(self):
-        for flags, row, hint in ([], "program.c:3 ", ""), (["-gz"], r"^program +main$", "install binutils"):
+        for flags, row, hint in ([], "program.c:3 ", ""), (FOR_ADDR2LINE, r"^program +main$", "install binutils"):
             self.sample(*flags)
             self.assert_best(row, hint, env={"PATH": self.folder})
         self.assertIn("program.c:3 ", self.hot_lines()[0].text)
@@ -160,7 +161,7 @@ class ViolationLines(SamplingCase):
         self.assertIn(f"{self.folder}/program.f90:4: never stopped", report)
 
     def test_routine_and_offset_without_lines(self):
-        for flags, env, hint in (["-g0"], {}, "-g"), (["-gz"], {"PATH": build.PHASE.parent}, "binutils"):
+        for flags, env, hint in (["-g0"], {}, "-g"), (FOR_ADDR2LINE, {"PATH": build.PHASE.parent}, "binutils"):
             with self.subTest(hint):
                 report = self.check(*flags, env=env)
                 self.assertRegex(report, r"work::step\+0x[0-9a-f]+ in program: stray stop")
