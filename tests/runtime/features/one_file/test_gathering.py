@@ -61,7 +61,8 @@ class GatheringCase(Case):
 
     def files(self, folder="run"):
         """Hidden ones too."""
-        return sorted(path.name for path in (self.folder / folder).iterdir())
+        """Those that the run left, and not the one that a report adds."""
+        return sorted(path.name for path in (self.folder / folder).iterdir() if path.name != "phase.places")
 
     def export(self, folder="run"):
         return json.loads(self.phase("export", "--format", "json", folder).stdout)
