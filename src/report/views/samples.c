@@ -245,22 +245,27 @@ static const char *shortened(const char *label, size_t columns) {
     return label;
 }
 
-/* In its place by time. Gives the time of all rows. */
+/* In its place by time. Threads without regions add CPU time, and so the row is scaled to keep its share of the
+ * nodes' own time. Gives the time of all rows. */
 static uint128 add_off_cpu_row(const struct sampled *sampled, const uint32_t *nodes, size_t node_count,
                                sampled_rows *rows) {
     static const char words[] = "off CPU";
+    uint128 cpu_ns = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        cpu_ns += rows->items[i].cpu_ns;
+    const double off_ns = sampled_off_cpu_ns(sampled, nodes, node_count);
+    double on_ns = -off_ns;
+    for (size_t i = 0; i < node_count; i++)
+        on_ns += (double)sampled->run->nodes.items[nodes[i]].time.self;
     const struct sampled_row off = {words, words, words, .count = ENOUGH_SAMPLES,
-                                    .cpu_ns = (uint128)sampled_off_cpu_ns(sampled, nodes, node_count)};
+                                    .cpu_ns = (uint128)(off_ns * fmax((double)cpu_ns / fmax(on_ns, 1), 1))};
     size_t at = rows->count;
     if (off.cpu_ns > 0) {
         for (VEC_PUSH(*rows, off); at > 0 && rows->items[at - 1].cpu_ns < off.cpu_ns; at--)
             rows->items[at] = rows->items[at - 1];
         rows->items[at] = off;
     }
-    uint128 all_ns = 0;
-    for (size_t i = 0; i < rows->count; i++)
-        all_ns += rows->items[i].cpu_ns;
-    return all_ns;
+    return cpu_ns + off.cpu_ns;
 }
 
 void print_sampled_behind(const struct sampled *sampled, const uint32_t *nodes, size_t node_count,

@@ -176,6 +176,10 @@ class OffCpu(StackCase):
         self.assertRegex(columns(tables_of(report)[0])[1], r"Read: off CPU 99%")
         self.assertEqual(self.kinds()[0], "off_cpu")
 
+    def test_busy_workers_do_not_hide_the_sleep_of_their_leader(self):
+        self.sampled(program(1000), ("kernel", 400), ("kernel", 1000, {"thread": 1}))
+        self.assertIn("<program>: off CPU 60%, kernel 40%", self.wide("report"))
+
     def test_the_error_of_sampling_is_no_sleep(self):
         self.sampled(program(100), ("kernel", 92))
         self.assertNotIn("off CPU", self.wide("report"))
