@@ -10,15 +10,13 @@ FILES, ROUTINES, LINES = 50, 20, 10
 
 
 def sampling_cost(bench):
-    program = bench.compile(PROGRAMS / "stencil.f90", flags=["-fno-inline"], link=False)
+    program = bench.compile(PROGRAMS / "deep_chain.f90", flags=["-fno-inline"], link=False)
     sampled = {"LD_PRELOAD": build.LIBRARIES / "libphase.so", "PHASE_SAMPLE": 1}
-    ratios = []
-    for _ in range(21):
-        plain, first, second, again = (bench.execute(program, env=env).seconds for env in ({}, sampled, sampled, {}))
-        ratios.append((first + second) / (plain + again))
-    low, middle, high = statistics.quantiles(ratios)
-    show("a sampled run over a plain one", middle, 1.02, "x",
-         f"quartiles {low:.3f} and {high:.3f}, {plain:.2f} s a run")
+    settings = {}, sampled, sampled | {"PHASE_SAMPLE_TIMERS": 1}
+    rounds = [[bench.execute(program, env=env).seconds for env in settings] for _ in range(7)]
+    for column, title in ((1, "a sampled run over a plain one"), (2, "the same with CPU timers alone")):
+        low, middle, high = statistics.quantiles(times[column] / times[0] for times in rounds)
+        show(title, middle, 1.02, "x", f"quartiles {low:.3f} and {high:.3f}, {rounds[0][0]:.2f} s a run")
     program = bench.compile(PROGRAMS / "interruptions.c", link=False)
     plain, cost = (min(float(bench.execute(program, env=env).stdout) for _ in range(3)) for env in ({}, sampled))
     show("time that sampling adds to a thread's interruptions", cost - plain, None, "%",

@@ -38,6 +38,7 @@ static void add_rows(struct sampled_changes *changes, enum side side, struct sam
             change->name =
                 keep(changes, text_of((by == BY_LINE ? sampled_position(row) : sampled_label(row)).text));
             change->text = keep(changes, source);
+            change->is_in_library = row->activity != NULL;
         }
         const double ns = (double)row->cpu_ns / sampled->run->ranks;
         run_ns.items[at] += ns;

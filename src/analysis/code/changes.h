@@ -14,6 +14,7 @@ struct sampled_figure {
 struct sampled_change {
     const struct name *name; /* like "flux", or "eos.f90:14 in pow" as the latest run has it */
     const struct name *text; /* of a line; may be empty */
+    bool is_in_library;      /* for a line: this is its time in one */
     struct sampled_figure sums[SIDES];
     double squares[SIDES]; /* of each run's time */
 };

@@ -1,7 +1,7 @@
 #include "report/views/diff.h"
 
-#include "report/text/marks.h"
-#include "report/text/metrics.h"
+#include "report/text/changes.h"
+#include "report/views/sampled_diff.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -27,24 +27,7 @@ struct printer {
     uint32_t measure; /* of the main columns */
     struct table table;
     struct legend legend;
-    const struct sampled_changes *samples;
 };
-
-static struct label signed_amount(uint32_t unit, double amount) {
-    return fabs(amount) < 0.5 ? label_of("0")
-                              : label_of("%s%s", amount > 0 ? "+" : "", metric_label(unit, amount).text);
-}
-
-static struct label signed_duration(double ns) {
-    return signed_amount(UNIT_NANOSECONDS, ns);
-}
-
-/* Empty if there was nothing before. */
-static struct label signed_percent(const struct change *change) {
-    const double percent = percent_of(change->amount, change->mean[BEFORE]);
-    return change->mean[BEFORE] > 0 ? label_of("%+.*f%%", fabs(percent) < 999.95, percent)
-                                    : (struct label){""};
-}
 
 static bool has_other_calls(const struct change *calls) {
     return llround(calls->mean[BEFORE]) != llround(calls->mean[AFTER]) && !change_is_noise(calls);
@@ -128,26 +111,6 @@ static void add_small_rows(struct printer *printer, const struct candidate *rest
         add_folded_row(&printer->table, cells, count - shown, 0, &printer->legend);
 }
 
-/* False if no routine's samples explain the change. */
-static bool print_sampled_cause(const struct sampled_changes *samples, double whole_ns) {
-    const struct sampled_change *cause = NULL;
-    double cause_ns = 0;
-    for (size_t i = 0;
-         samples->runs[BEFORE] > 0 && samples->runs[AFTER] > 0 && i < samples->of[BY_ROUTINE].count; i++) {
-        const struct change time = sampled_change_of(samples, &samples->of[BY_ROUTINE].items[i]);
-        if (time.amount * whole_ns > cause_ns * whole_ns && !change_is_noise(&time)) {
-            cause = &samples->of[BY_ROUTINE].items[i];
-            cause_ns = time.amount;
-        }
-    }
-    if (!cause || cause_ns / whole_ns < 0.25)
-        return false;
-    const int used = printf("The largest part is %s of CPU time in ", signed_duration(cause_ns).text);
-    print_text(name_text(cause->name), terminal_columns() - (size_t)used);
-    putchar('\n');
-    return true;
-}
-
 static void print_verdict(const struct comparison *comparison, const struct sampled_changes *samples) {
     const struct change whole = change_in(comparison, WHOLE_PROGRAM, MEASURE_TOTAL);
     const char *verdict = whole.amount == 0         ? "No change"
@@ -191,72 +154,9 @@ static void print_basis_of_diff(const struct printer *printer) {
             "Only some runs have their MPI calls timed. In the others, MPI is part of the self times.");
 }
 
-static void add_sampled_row(struct table *table, const struct sampled_changes *samples,
-                            const struct sampled_change *row) {
-    enum { LONGEST_TEXT = 60 };
-    const struct change time = sampled_change_of(samples, row);
-    const struct label cells[] = {time.mean[BEFORE] > 0 ? duration(time.mean[BEFORE]) : label_of("-"),
-                                  time.mean[AFTER] > 0 ? duration(time.mean[AFTER]) : label_of("-"),
-                                  signed_duration(time.amount), signed_percent(&time), duration(time.range)};
-    char marks[sizeof " (noise)  " + 4 * LONGEST_TEXT];
-    struct output words = output_to_string(marks, sizeof marks);
-    put_format(&words, "%s%s", change_is_noise(&time) ? " (noise)" : "", row->text->length > 0 ? "  " : "");
-    put_printable(&words, text_start(name_text(row->text), LONGEST_TEXT));
-    table_add(table, cells,
-              (struct row_name){name_text(row->name), .marks = output_string(&words), .is_whole = true,
-                                .style = change_is_noise(&time) ? STYLE_DIM : STYLE_PLAIN});
-}
-
-/* Changes beyond noise come first. */
-static void list_sampled(const struct sampled_changes *samples, enum sampled_by by,
-                         const struct view_options *options, double whole_ns, candidate_vec *rows) {
-    static const double weight_of_noise = 1e-9;
-    for (uint32_t i = 0; i < samples->of[by].count; i++) {
-        const struct sampled_change *row = &samples->of[by].items[i];
-        const struct change time = sampled_change_of(samples, row);
-        if (name_matches(options, row->name->text))
-            VEC_PUSH(*rows,
-                     {i, i, row->name, fabs(time.amount) * (change_is_noise(&time) ? weight_of_noise : 1),
-                      percent_of(fmax(time.mean[BEFORE], time.mean[AFTER]), whole_ns)});
-    }
-}
-
-static void print_sampled_changes(struct printer *printer, enum sampled_by by) {
-    static const struct column columns[] = {{"Before"}, {"After"}, {"Change"}, {"%"}, {"Error", NULL, true}};
-    const struct sampled_changes *samples = printer->samples;
-    struct table table = TABLE(columns, by == BY_LINE ? "Line" : "Routine");
-    SCOPED_VEC candidate_vec rows = {0};
-    list_sampled(samples, by, printer->options, printer->comparison->slower_ns, &rows);
-    const size_t shown = choose_rows(&rows, printer->options, USUAL_SMALL_ROWS);
-    for (size_t i = 0; i < shown; i++)
-        add_sampled_row(&table, samples, &samples->of[by].items[rows.items[i].item]);
-    if (shown < rows.count)
-        add_folded_row(&table, NULL, rows.count - shown, 0, &printer->legend);
-    if (rows.count > 0)
-        print_heading("%s",
-                      by == BY_LINE ? "Sampled CPU time by line" : "Sampled CPU time in each routine itself");
-    table_finish(&table);
-}
-
-static void print_samples(struct printer *printer) {
-    const uint32_t *runs = printer->samples->runs;
-    if (runs[BEFORE] + runs[AFTER] == 0)
-        return;
-    if (runs[BEFORE] > 0 && runs[AFTER] > 0) {
-        print_sampled_changes(printer, BY_ROUTINE);
-        print_sampled_changes(printer, BY_LINE);
-    }
-    putchar('\n');
-    print_paragraph(
-        "%s", runs[BEFORE] > 0 && runs[AFTER] > 0
-                  ? "A change within the error of sampling is noise. Sampled times are summed over threads."
-                  : "Only one side was sampled, so routines and lines cannot be compared.");
-}
-
 void print_diff(const struct comparison *comparison, const struct sampled_changes *samples,
                 const struct view_options *options) {
-    struct printer printer = {comparison, options, options->sort == SORT_SELF ? MEASURE_SELF : MEASURE_TOTAL,
-                              .samples = samples};
+    struct printer printer = {comparison, options, options->sort == SORT_SELF ? MEASURE_SELF : MEASURE_TOTAL};
     struct column columns[] = {
         {"Before"},         {"After"},
         {"Change"},         {"%"},
@@ -277,7 +177,7 @@ void print_diff(const struct comparison *comparison, const struct sampled_change
     if (rows.count == 0 && samples->runs[BEFORE] == 0)
         print_nothing_found(options, "");
     table_finish(&printer.table);
-    print_samples(&printer);
+    print_sampled_changes(samples, options, comparison->slower_ns, &printer.legend);
     print_legend(&printer.legend);
 }
 

@@ -49,7 +49,7 @@ class Libraries(SamplingCase):  # ctest: plain
             }""", flags=["-lm"], link=False))
         self.assertGreater(share(section(self.phase("report", "--view", "flat").stdout, "Sampled time by library"),
                                  "libm.so"), 70)
-        self.assertGreater(share(self.hot_lines(), "libm.so"), 70)
+        self.assertGreater(share(self.hot_lines(), "program.c:5 in tgamma"), 70)
 
     def test_inlined_code_has_its_own_routine_and_line(self):
         source = self.write("program.f90", """
