@@ -41,6 +41,10 @@ static const struct rule fortran_rules[] = {
     {"system_clock SystemClock", "SYSTEM_CLOCK"},
     {"date_and_time DateAndTime", "DATE_AND_TIME"},
     {"DotProduct", "DOT_PRODUCT"},
+    {"execute_command_line ExecuteCommandLine", "EXECUTE_COMMAND_LINE"},
+    {"error_stop stop_ StopStatement", "STOP"},
+    {"Modulo", "MODULO"},
+    {"ModReal ModInteger", "MOD"},
     {"pow_", "pow"},
     {"caf_", "a coarray operation"},
 };
@@ -60,7 +64,9 @@ static const struct rule hidden_call_rules[] = {
 static const struct rule system_rules[] = {
     {"__powi", "pow"},
     {"__muldc3 __mulsc3 __divdc3 __divsc3", "complex arithmetic"},
-    {"__addtf3 __subtf3 __multf3 __divtf3", "quadruple precision"},
+    {"__addtf3 __subtf3 __multf3 __divtf3 __extenddftf2 __extendsftf2 __trunctf __floatsitf __floatditf "
+     "__fixtf __eqtf2 __netf2 __letf2 __lttf2 __getf2 __gttf2",
+     "quadruple precision"},
     {"GOMP_critical __kmpc_critical", "waiting at a critical section", AS_PHRASE},
     {"GOMP_parallel GOMP_barrier GOMP_loop_end GOMP_sections_end GOMP_taskwait GOMP_taskgroup_end "
      "__kmpc_fork_call "
@@ -110,40 +116,62 @@ static bool is_name_part(char letter) {
     return isalnum((uint8_t)letter) || letter == '_';
 }
 
-/* What follows a keyword in a line, outside its comment; NULL if it is not there. */
+/* A line up to its comment. */
+static struct text code_of(struct text line) {
+    char quote = '\0';
+    for (size_t at = 0; at < line.length; at++) {
+        if (!quote && line.start[at] == '!')
+            return (struct text){line.start, at};
+        if (quote ? line.start[at] == quote : char_is_among(line.start[at], "'\""))
+            quote = quote ? '\0' : line.start[at];
+    }
+    return line;
+}
+
+/* What follows a keyword in a line, outside its strings; NULL if it is not there. */
 static const char *after_keyword(struct text line, const char *keyword) {
     const size_t length = strlen(keyword);
-    for (size_t at = 0; at + length <= line.length && line.start[at] != '!'; at++)
-        if (strncasecmp(line.start + at, keyword, length) == 0 &&
-            (at == 0 || !is_name_part(line.start[at - 1])) &&
-            (at + length == line.length || !is_name_part(line.start[at + length])))
+    char quote = '\0';
+    for (size_t at = 0; at + length <= line.length; at++) {
+        if (quote ? line.start[at] == quote : char_is_among(line.start[at], "'\""))
+            quote = quote ? '\0' : line.start[at];
+        else if (!quote && strncasecmp(line.start + at, keyword, length) == 0 &&
+                 (at == 0 || !is_name_part(line.start[at - 1])) &&
+                 (at + length == line.length || !is_name_part(line.start[at + length])))
             return line.start + at + length;
+    }
     return NULL;
 }
 
-static bool is_continuation(struct statement statement, uint32_t number) {
+static bool has_continuation_mark(struct text line) {
     enum { FIXED_FORM_COLUMN = 5 };
-    const struct text line = source_text_line(statement.source, number);
-    struct text before = source_text_line(statement.source, number - 1);
-    before = text_trim(text_split(&before, "!"), " \t");
-    return (before.length > 0 && before.start[before.length - 1] == '&') ||
-           (text_begins(line, "     ") && line.length > FIXED_FORM_COLUMN &&
-            !char_is_among(line.start[FIXED_FORM_COLUMN], " 0"));
+    return text_begins(line, "     ") && line.length > FIXED_FORM_COLUMN &&
+           !char_is_among(line.start[FIXED_FORM_COLUMN], " 0");
+}
+
+/* The line that this one continues, or 0. Comments may stand between them. */
+static uint32_t continued_line(const struct source_text *source, uint32_t number) {
+    const bool is_marked = has_continuation_mark(source_text_line(source, number));
+    while (--number > 0) {
+        const struct text line = source_text_line(source, number), code = text_trim(code_of(line), " \t");
+        if (code.length > 0 && !(is_marked && char_is_among(line.start[0], "Cc*")))
+            return is_marked || code.start[code.length - 1] == '&' ? number : 0;
+    }
+    return 0;
 }
 
 /* The rest of the line behind the keyword. A compiler may name any line of a continued statement. */
 static bool statement_has(struct statement statement, const char *keyword, struct text *rest) {
     enum { MOST_CONTINUATIONS = 255 };
     for (uint32_t number = statement.line;
-         statement.source && number > 0 && statement.line - number <= MOST_CONTINUATIONS; number--) {
-        const struct text line = source_text_line(statement.source, number);
+         statement.source && number > 0 && statement.line - number <= MOST_CONTINUATIONS;
+         number = continued_line(statement.source, number)) {
+        const struct text line = code_of(source_text_line(statement.source, number));
         const char *after = after_keyword(line, keyword);
         if (after) {
             *rest = text_trim(text_from(line, after), " \t");
             return true;
         }
-        if (!is_continuation(statement, number))
-            break;
     }
     return false;
 }
@@ -247,14 +275,34 @@ struct activity activity_of(const char *function, struct statement statement) {
     return activity;
 }
 
+struct text public_name_of(const char *function) {
+    static const char *const variants[] = {"_fma",  "_avx", "_evex", "_sse",
+                                           "_ssse", "_sve", "_erms", "_generic"};
+    if (!text_begins(text_of(function), "__") || rule_for(function, false))
+        return text_of(function);
+    struct text name = text_of(function);
+    text_take(&name, "__GI_");
+    if (!text_take(&name, "__libc_") && !text_take(&name, "__ieee754_"))
+        text_take(&name, "__");
+    for (size_t i = 0; i < COUNT_OF(variants); i++)
+        if (text_find(name, variants[i]))
+            name = text_between(name.start, text_find(name, variants[i]));
+    return name.length > 0 ? name : text_of(function);
+}
+
 bool is_go_between(const char *path) {
-    return fitting_start(basename(path), "libgomp libomp. libomp- libiomp libphase").length > 0;
+    static const char names[] =
+        "libgomp. libgomp- libomp. libomp- libiomp5. libphase. libphase_mpi. libphase_openmp.";
+    return fitting_start(basename(path), names).length > 0;
 }
 
 bool is_runtime_library(const char *path) {
     static const char names[] =
-        "libc. libc- libm. libm- libmvec libpthread libdl. librt. ld- libgcc_s libstdc++ "
-        "libgfortran libquadmath libFortran libflang libifcore libimf libsvml libintlc "
-        "libmpi libopen- libpmix mca_ libuc libfabric [vdso]";
+        "libc. libc- libm. libm- libmvec. libmvec- libpthread. libpthread- libdl. librt. ld- libgcc_s. "
+        "libstdc++. "
+        "libgfortran. libgfortran- libquadmath. libquadmath- libFortranRuntime. libFortranDecimal. libflang. "
+        "libflangrti. libflang_rt. libifcore. libifcoremt. libimf. libsvml. libintlc. "
+        "libmpi. libmpi_mpifh. libmpi_usempi libmpi_cray. libmpi_gnu libmpich. libmpichfort. libmpifort "
+        "libopen-pal. libopen-rte. libpmix. mca_ libucp. libucs. libuct. libucm. libucc. libfabric. [vdso]";
     return is_go_between(path) || fitting_start(basename(path), names).length > 0;
 }

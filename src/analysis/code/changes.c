@@ -49,11 +49,21 @@ static void add_rows(struct sampled_changes *changes, enum side side, struct sam
         changes->of[by].items[i].squares[side] += run_ns.items[i] * run_ns.items[i];
 }
 
+static void add_off_cpu(struct sampled_changes *changes, enum side side, const struct sampled *sampled) {
+    const double ranks = sampled->run->ranks, cpu_ns = (double)sampled->cpu_ns / ranks;
+    const double ns = sampled_off_cpu_ns(sampled, NULL, 0) / ranks;
+    changes->off_cpu.sums[side].ns += ns;
+    changes->off_cpu.sums[side].variance += cpu_ns * cpu_ns / (double)sampled->count;
+    changes->off_cpu.squares[side] += ns * ns;
+}
+
 void sampled_changes_add(struct sampled_changes *changes, enum side side, const struct run *run) {
     struct sampled sampled;
     sampled_load(&sampled, run);
     if (sampled.count > 0) {
         changes->runs[side]++;
+        changes->runs_with_stacks += run->code.stacks.count > 0;
+        add_off_cpu(changes, side, &sampled);
         add_rows(changes, side, &sampled, BY_ROUTINE);
         add_rows(changes, side, &sampled, BY_LINE);
     }

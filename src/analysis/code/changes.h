@@ -23,7 +23,9 @@ struct sampled_change {
 struct sampled_changes {
     VEC(struct sampled_change) of[2]; /* by BY_LINE and BY_ROUTINE */
     struct names keys[2];
-    uint32_t runs[SIDES]; /* that have samples */
+    struct sampled_change off_cpu; /* without a name */
+    uint32_t runs[SIDES];          /* that have samples */
+    uint32_t runs_with_stacks;     /* on both sides */
     struct arena storage;
 };
 

@@ -57,12 +57,24 @@ static struct sampled_row row_in_module(const struct sampled *sampled, const str
                                                  !map_get(&sampled->is_program, source->place.module)};
 }
 
-static void add_users_frames(struct frame_builder *builder, const struct source_place *source, bool is_last) {
+/* Each entry of a routine with ENTRY calls a shared body, which has the lines but not the entry's name. */
+static bool is_called_by_entry(const struct frame_builder *builder, size_t at) {
+    const char *callee = at > 0 ? outermost_of(builder->machine.items[at - 1])->callee : NULL;
+    return callee && text_begins(text_of(callee), "master.") && builder->frames.count > 0;
+}
+
+static void add_users_frames(struct frame_builder *builder, size_t at) {
+    const struct source_place *source = builder->machine.items[at], *outermost = outermost_of(source);
     builder->inlined.count = 0;
     for (const struct source_place *link = source; link; link = link->inlined_at)
         VEC_PUSH(builder->inlined, link);
-    builder->inlined.count -=
-        VEC_LAST(builder->inlined)->is_glue && !(is_last && builder->inlined.count == 1);
+    if (outermost->is_glue && is_called_by_entry(builder, at)) {
+        VEC_LAST(builder->frames).file = outermost->file;
+        VEC_LAST(builder->frames).line = outermost->line;
+        builder->inlined.count--;
+    } else if (outermost->is_glue && text_is(text_of(outermost->routine), "main")) {
+        builder->inlined.count -= at + 1 < builder->machine.count || builder->inlined.count > 1;
+    }
     while (builder->inlined.count > 0) {
         const struct source_place *link = builder->inlined.items[--builder->inlined.count];
         struct sampled_row frame = row_in_module(builder->sampled, source);
@@ -104,11 +116,17 @@ static const struct activity *activity_at(struct frame_builder *builder, const s
  * the caller asked for may be that of a function which has jumped on. NULL if there is neither. */
 static const struct activity *name_function(struct frame_builder *builder, const struct source_place *caller,
                                             const struct source_place *source) {
+    static const struct activity measuring = {"being measured by libphase", false, true};
     const char *own = outermost_of(source)->routine, *asked = caller ? outermost_of(caller)->callee : NULL;
     const struct activity *as_asked = asked ? activity_at(builder, caller, asked) : NULL;
+    const char *path = path_of(builder->sampled, source);
+    if (caller && path && text_begins(text_of(basename(path)), "libphase."))
+        return &measuring;
     if (as_asked &&
         (as_asked->is_runtime || !own || own[0] == '_' || is_in_runtime(builder->sampled, source)))
         return as_asked;
+    if (own && is_in_runtime(builder->sampled, source))
+        own = places_keep(&builder->sampled->places, public_name_of(own));
     return own ? activity_at(builder, caller, own) : NULL;
 }
 
@@ -122,28 +140,35 @@ static void add_library_frame(struct frame_builder *builder, const struct source
              : frame.module ? basename(frame.module)
                             : "unknown code");
     frame.activity = places_keep(places, text_of(words));
-    frame.is_phrase =
-        activity && activity->is_runtime && (!activity->is_function || strchr(activity->words, ' '));
+    const bool is_stub = !source->routine && source->callee;
+    const bool is_well_known =
+        builder->frames.count > 0 && (is_stub || is_in_runtime(builder->sampled, source));
+    frame.needs_no_library =
+        activity && (activity->is_runtime || (is_well_known && activity->words[0] != '_'));
     frame.routine = frame.label = activity ? places_keep(places, text_of(activity->words)) : NULL;
     VEC_PUSH(builder->frames, frame);
 }
 
-/* A routine whose last act is a call to a library, often to free an array, jumps there and leaves the stack.
- * Its caller's call still names it. False if this frame was not reached in that way. */
-static bool add_routine_that_jumped(struct frame_builder *builder, const struct source_place *caller,
-                                    const struct source_place *source) {
+/* A routine whose last act is a call, often to free an array, jumps there and leaves the stack. Its caller's
+ * call still names it. */
+static bool was_jumped_to(struct frame_builder *builder, const struct source_place *caller,
+                          const struct source_place *source) {
     const struct source_place *call = outermost_of(caller);
-    if (!call->own_callee || !call->callee || caller->place.module == source->place.module ||
-        !is_users(builder->sampled, caller) || activity_at(builder, caller, call->callee)->is_runtime)
-        return false;
+    return call->own_callee && call->callee && call->own_callee != outermost_of(source)->routine &&
+           is_users(builder->sampled, caller) && !activity_at(builder, caller, call->callee)->is_runtime;
+}
+
+static void add_jump(struct frame_builder *builder, const struct source_place *caller,
+                     const struct source_place *source, const struct activity *activity) {
     struct sampled_row frame = row_in_module(builder->sampled, caller);
-    char words[MOST_ACTIVITY_BYTES];
-    frame.routine = call->own_callee;
-    frame.label = sampled_label_of_routine(builder->sampled, call->own_callee);
-    snprintf(words, sizeof words, "in %s", frame.label);
-    frame.activity = places_keep(&builder->sampled->places, text_of(words));
+    frame.routine = outermost_of(caller)->own_callee;
+    frame.label = sampled_label_of_routine(builder->sampled, frame.routine);
     VEC_PUSH(builder->frames, frame);
-    return true;
+    add_library_frame(builder, source, activity);
+    char words[2 * MOST_ACTIVITY_BYTES];
+    snprintf(words, sizeof words, "%s, through %s", VEC_LAST(builder->frames).activity, frame.label);
+    builder->frames.items[builder->frames.count - 2].activity =
+        places_keep(&builder->sampled->places, text_of(words));
 }
 
 /* For machine frames from `first` up to `end`, none of which is the user's. */
@@ -151,9 +176,12 @@ static void add_library_frames(struct frame_builder *builder, size_t first, size
     for (size_t at = first; at < end; at++) {
         const struct source_place *source = builder->machine.items[at];
         const struct source_place *caller = at > 0 ? builder->machine.items[at - 1] : NULL;
-        const bool has_jumped = caller && add_routine_that_jumped(builder, caller, source);
+        const bool has_jumped = caller && was_jumped_to(builder, caller, source);
         const struct activity *activity = name_function(builder, has_jumped ? NULL : caller, source);
-        if (activity || at == first || source->place.module != builder->machine.items[at - 1]->place.module)
+        if (has_jumped)
+            add_jump(builder, caller, source, activity);
+        else if (activity || at == first ||
+                 source->place.module != builder->machine.items[at - 1]->place.module)
             add_library_frame(builder, source, activity);
         if (is_in_runtime(builder->sampled, source) || (activity && activity->is_runtime))
             return;
@@ -189,11 +217,22 @@ static void add_foreign_stack(struct frame_builder *builder, const struct run_sa
         add_library_frames(builder, first, builder->machine.count);
 }
 
+/* GCC's tables can put the start of a parallel region inside a routine that was inlined just before it. The
+ * body knows its owner, so frames below that one, from number `first` on, are dropped. */
+static void return_to_owner(struct frame_builder *builder, size_t first, const char *owner) {
+    for (size_t count = builder->frames.count; count > first; count--) {
+        if (builder->frames.items[count - 1].routine == owner) {
+            builder->frames.count = count;
+            return;
+        }
+    }
+}
+
 void frames_build(struct frame_builder *builder, const struct run_sample *sample) {
     const struct sampled *sampled = builder->sampled;
     const struct source_place *const *machine = builder->machine.items;
     const size_t count = builder->machine.count;
-    size_t after_users = 0;
+    size_t after_users = 0, first_inlined = 0;
     builder->frames.count = 0;
     for (size_t at = 0; at < count; at++) {
         if (!is_users(sampled, machine[at]))
@@ -201,7 +240,10 @@ void frames_build(struct frame_builder *builder, const struct run_sample *sample
         const char *path = after_users < at ? path_of(sampled, machine[after_users]) : NULL;
         if (after_users > 0 && !(path && is_go_between(path)) && !outermost_of(machine[at])->is_outlined)
             add_library_frames(builder, after_users, at);
-        add_users_frames(builder, machine[at], at + 1 == count);
+        if (outermost_of(machine[at])->is_outlined)
+            return_to_owner(builder, first_inlined, outermost_of(machine[at])->routine);
+        first_inlined = builder->frames.count;
+        add_users_frames(builder, at);
         after_users = at + 1;
     }
     if (after_users == 0)

@@ -32,7 +32,8 @@ static void choose_hints(struct sampled *sampled) {
     for (size_t i = 0; i < code->samples.count; i++) {
         const struct sampled_row *routine = &sampled->charged.items[i].routine;
         const uintptr_t hint = (uintptr_t)places_find(&sampled->places, code->samples.items[i].place)->hint;
-        if (!routine->is_in_library || !routine->routine || !sampled->charged.items[i].line.file)
+        const bool is_named = routine->routine && (routine->is_in_library || routine->needs_no_library);
+        if (!is_named || !sampled->charged.items[i].line.file)
             sums_add(&ns_by_hint, hint, code->samples.items[i].cpu_ns);
     }
     for (size_t i = 0; i < sampled->places.hints.count; i++) {
@@ -115,9 +116,10 @@ static void charge_samples(struct sampled *sampled) {
             charged.line.activity = frames.items[users].activity;
         }
         charged.line.activity = charged.line.file ? charged.line.activity : NULL;
-        charged.routine = (struct sampled_row){
-            charged.routine.routine, charged.routine.label, charged.routine.module,
-            .is_in_library = charged.routine.is_in_library, .is_phrase = charged.routine.is_phrase};
+        charged.routine =
+            (struct sampled_row){charged.routine.routine, charged.routine.label, charged.routine.module,
+                                 .is_in_library = charged.routine.is_in_library,
+                                 .needs_no_library = charged.routine.needs_no_library};
         VEC_PUSH(sampled->charged, charged);
     }
     frames_free(&builder);
@@ -203,10 +205,9 @@ static int hottest_first(const void *a, const void *b) {
 static void add_sample(const struct sampled *sampled, uint32_t sample, enum sampled_by by, struct map *index,
                        sampled_rows *rows) {
     const struct sampled_row row = sampled_row_of(sampled, &sampled->run->code.samples.items[sample], by);
-    const uint64_t what = row.file
-                              ? hash_pair(hash_pair((uintptr_t)row.file, row.line), (uintptr_t)row.activity)
-                              : (uintptr_t)row.routine;
-    const uint32_t at = map_number(index, hash_pair(what, (uintptr_t)row.module), rows->count);
+    const uint64_t line = hash_pair(hash_pair((uintptr_t)row.file, row.line), (uintptr_t)row.activity);
+    const uint32_t at = map_number(
+        index, row.file ? hash_pair(line, (uintptr_t)row.module) : frame_identity(&row), rows->count);
     if (at == rows->count) {
         VEC_PUSH(*rows, row);
         return;
@@ -266,7 +267,7 @@ const struct source_text *sampled_source(struct sampled *sampled, const struct s
 
 static struct place_label with_library(const struct sampled_row *row, const char *routine) {
     struct place_label label = {"unknown"};
-    if (routine && row->is_in_library && !row->is_phrase)
+    if (routine && row->is_in_library && !row->needs_no_library)
         snprintf(label.text, sizeof label.text, "%.300s in %s", routine, basename(row->module));
     else if (row->module)
         snprintf(label.text, sizeof label.text, "%s", routine ? routine : basename(row->module));

@@ -22,7 +22,7 @@ struct sampled_row {
     uint32_t line;
     const char *activity; /* like "in pow" or "copying an array section"; NULL for the user's own code */
     bool is_in_library;
-    bool is_phrase; /* the routine is an activity in several words, which needs no library beside it */
+    bool needs_no_library; /* beside its name, as with "pow" or "copying data" */
     uint64_t count;
     uint128 cpu_ns;
 };
@@ -31,7 +31,7 @@ typedef VEC(struct sampled_row) sampled_rows;
 
 /* The same routine, or code of the same file that has no name. */
 static inline uint64_t frame_identity(const struct sampled_row *frame) {
-    return hash_pair((uintptr_t)frame->routine, (uintptr_t)frame->module);
+    return hash_pair((uintptr_t)frame->routine, frame->needs_no_library ? 0 : (uintptr_t)frame->module);
 }
 
 struct sampled {

@@ -1,6 +1,7 @@
 #include "analysis/code/sampled_paths.h"
 
 #include "analysis/code/frames.h"
+#include "analysis/code/node_starts.h"
 
 enum { MOST_HOSTS = 16 };
 
@@ -51,18 +52,9 @@ static void find_hosts(struct frame_builder *builder, struct hosts *hosts) {
     }
 }
 
-/* The frames up to the innermost one of the routine that started the node. */
-static size_t count_outside(const struct frame_builder *builder, const struct run_sample *sample) {
-    const char *starter = places_find(&builder->sampled->places, sample->start)->routine;
-    for (size_t count = builder->frames.count; starter && sample->reach != STACK_NOT_TAKEN && count > 0;
-         count--)
-        if (builder->frames.items[count - 1].routine == starter)
-            return count;
-    return 0;
-}
-
-void sampled_each_path(struct sampled *sampled, void (*visit)(void *context, const struct sampled_path *path),
-                       void *context) {
+/* Visits paths whose `outside_node` is 0. */
+static void each_whole_path(struct sampled *sampled,
+                            void (*visit)(void *context, const struct sampled_path *path), void *context) {
     struct frame_builder builder = {sampled};
     struct hosts hosts = {0};
     const struct run_code *code = &sampled->run->code;
@@ -87,13 +79,40 @@ void sampled_each_path(struct sampled *sampled, void (*visit)(void *context, con
             if (host != &alone)
                 frames_read(&builder, sample, host->stack, body);
             frames_build(&builder, sample);
-            visit(context, &(struct sampled_path){sample, builder.frames.items, builder.frames.count,
-                                                  count_outside(&builder, sample), host->cpu_ns / all_ns});
+            visit(context, &(struct sampled_path){sample, builder.frames.items, builder.frames.count, 0,
+                                                  host->cpu_ns / all_ns});
         }
     }
     frames_free(&builder);
     VEC_FREE(hosts.all);
     map_free(&hosts.first);
+}
+
+struct cutter {
+    struct node_starts starts;
+    void (*visit)(void *context, const struct sampled_path *path);
+    void *context;
+};
+
+static void learn_from(void *starts, const struct sampled_path *path) {
+    node_starts_learn(starts, path->sample, path->frames, path->count);
+}
+
+static void cut_and_visit(void *context, const struct sampled_path *path) {
+    const struct cutter *cutter = context;
+    struct sampled_path cut = *path;
+    cut.outside_node = node_starts_count_outside(&cutter->starts, path->sample, path->frames, path->count);
+    cutter->visit(cutter->context, &cut);
+}
+
+void sampled_each_path(struct sampled *sampled, void (*visit)(void *context, const struct sampled_path *path),
+                       void *context) {
+    struct cutter cutter = {.visit = visit, .context = context};
+    node_starts_begin(&cutter.starts, sampled);
+    if (sampled->run->nodes.count > 1)
+        each_whole_path(sampled, learn_from, &cutter.starts);
+    each_whole_path(sampled, cut_and_visit, &cutter);
+    node_starts_free(&cutter.starts);
 }
 
 void sampled_path_fold(const struct sampled_path *path, index_vec *kept) {

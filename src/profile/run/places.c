@@ -30,7 +30,7 @@ bool is_system_library(const char *path) {
     return strncmp(path, "/usr/lib", strlen("/usr/lib")) == 0 || strncmp(path, "/lib", strlen("/lib")) == 0;
 }
 
-static const char *explain(struct places *places, const char *path, enum lack lack) {
+static const char *explain(struct places *places, const char *path, enum lack lack, bool has_lines) {
     switch (lack) {
     case LACKS_NOTHING:
         return NULL;
@@ -44,6 +44,10 @@ static const char *explain(struct places *places, const char *path, enum lack la
             return add_hint(places, path,
                             "has its debug information in a file that is not there; put that beside it to "
                             "get source lines");
+        if (has_lines)
+            return add_hint(places, path,
+                            "has some code without a line table: a static library, or files that were "
+                            "compiled without -g");
         return add_hint(
             places, path,
             lack == LACKS_SYMBOLS
@@ -68,9 +72,8 @@ static const char *keep_if_any(struct places *places, const char *text) {
     return text ? places_keep(places, text_of(text)) : NULL;
 }
 
-static void take_location(struct places *places, struct source_place *source, const struct location *location,
-                          const char *path) {
-    source->hint = explain(places, path, location->lack);
+static void take_location(struct places *places, struct source_place *source,
+                          const struct location *location) {
     for (const struct source_link *link = &location->innermost;; link = link->inlined_at) {
         source->routine = keep_if_any(places, link->routine);
         source->file = keep_if_any(places, link->file);
@@ -103,16 +106,23 @@ static void resolve_module(struct places *places, struct store *store, const ind
         VEC_PUSH(addresses, places->all.items[asked->items[i]].place.address);
     const uint32_t build = build_of(store, places->run, module);
     store_locate(store, build, addresses.items, addresses.count);
+    bool has_lines = false;
+    for (size_t i = 0; i < addresses.count; i++) {
+        const struct location *location = store_location(store, build, addresses.items[i]);
+        has_lines |= location && location->innermost.file;
+    }
     for (size_t i = 0; i < asked->count; i++) {
         struct source_place *source = &places->all.items[asked->items[i]];
         const struct location *location = store_location(store, build, source->place.address);
-        if (location)
-            take_location(places, source, location, path);
-        else
+        if (location) {
+            source->hint = explain(places, path, location->lack, has_lines);
+            take_location(places, source, location);
+        } else {
             source->hint = add_hint(places, path,
                                     store_check_binary(store, build) == BINARY_REBUILT
                                         ? "was rebuilt since the run; run it again to get source lines"
                                         : "cannot be read; put it back to get source lines");
+        }
     }
 }
 

@@ -13,7 +13,7 @@ enum {
     LONGEST_LINE_OF_EXCERPT = 1000,
 };
 
-static bool may_store_text(void) {
+static bool may_store_text(const struct store *store) {
     static const char *const words[] = {"0", "1", "no", "yes", "false", "true", "off", "on"};
     const struct text value = text_of(getenv("PHASE_STORE_SOURCE"));
     for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -21,7 +21,7 @@ static bool may_store_text(void) {
             return i % 2 == 1;
     if (value.length > 0)
         message("PHASE_STORE_SOURCE is neither on nor off, so no source text is stored");
-    return value.length == 0;
+    return value.length == 0 && !store->holds_no_text;
 }
 
 static int in_file_order(const void *a, const void *b) {
@@ -79,7 +79,9 @@ static void take_file(struct store *store, const struct wanted_line *wanted, con
 void excerpts_take(struct store *store, wanted_lines *wanted) {
     if (wanted->count == 0)
         return;
-    const bool with_text = may_store_text();
+    const bool with_text = may_store_text(store);
+    store->has_news |= store->holds_no_text == with_text;
+    store->holds_no_text = !with_text;
     qsort(wanted->items, wanted->count, sizeof *wanted->items, in_file_order);
     const struct wanted_line *const last = &VEC_LAST(*wanted);
     for (const struct wanted_line *first = wanted->items, *end = first; first <= last; first = end) {

@@ -46,6 +46,7 @@ struct store {
     struct location_pool pool;
     uint64_t run_stamp;   /* tells the run from others in the same folder */
     bool is_of_other_run; /* it was read from the file that another run left */
+    bool holds_no_text;   /* the user has asked for that, and later commands keep to it */
     bool has_news;        /* it knows more than its file */
 };
 

@@ -97,7 +97,7 @@ static void put_build(struct writer *writer, uint32_t index) {
 static int put_records(struct output *output, const void *context) {
     const struct store *store = context;
     struct writer writer = {store, output};
-    put_format(output, FIRST_LINE "\nrun %lu\n", store->run_stamp);
+    put_format(output, FIRST_LINE "\nrun %lu %u\n", store->run_stamp, (uint32_t)store->holds_no_text);
     for (uint32_t i = 0; i < store->builds.count; i++)
         if (store->builds.items[i].is_in_run || !store->is_of_other_run)
             put_build(&writer, i);
@@ -224,6 +224,7 @@ static void read_record(struct reader *reader, struct text words) {
     const struct text keyword = take_word(&words);
     if (text_is(keyword, "run")) {
         store->is_of_other_run = take_field(&words) != store->run_stamp;
+        store->holds_no_text = !store->is_of_other_run && take_field(&words) != 0;
     } else if (text_is(keyword, "name")) {
         const char *name = location_pool_keep(&store->pool, unquote(reader, words));
         VEC_PUSH(reader->names, location_pool_keep(&store->pool, text_of(name))); /* up to any NUL */

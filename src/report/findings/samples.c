@@ -15,8 +15,9 @@ static struct sampled_row hottest_routine(const sampled_rows *lines,
         const struct sampled_row *line = &lines->items[i];
         const uint32_t at = map_number(&index, frame_identity(line), routines.count);
         if (at == routines.count) {
-            VEC_PUSH(routines, {line->routine, line->label, line->module,
-                                .is_in_library = line->is_in_library, .is_phrase = line->is_phrase});
+            VEC_PUSH(routines,
+                     {line->routine, line->label, line->module, .is_in_library = line->is_in_library,
+                      .needs_no_library = line->needs_no_library});
             VEC_PUSH(first_line, i);
         }
         routines.items[at].count += line->count;

@@ -18,12 +18,19 @@ static bool has_both_sides(const struct sampled_changes *samples) {
     return samples->runs[BEFORE] > 0 && samples->runs[AFTER] > 0;
 }
 
+/* Without stacks, a library's time has no line and another name. */
+static bool is_comparable(const struct sampled_changes *samples) {
+    return has_both_sides(samples) &&
+           (samples->runs_with_stacks == 0 ||
+            samples->runs_with_stacks == samples->runs[BEFORE] + samples->runs[AFTER]);
+}
+
 /* A line comes first, and so wins against the library's routine that has the same time. */
 bool print_sampled_cause(const struct sampled_changes *samples, double whole_change_ns) {
     static const double least_part = 0.25;
     const struct sampled_change *cause = NULL;
     double cause_ns = 0;
-    for (enum sampled_by by = BY_LINE; by <= BY_ROUTINE && has_both_sides(samples); by++) {
+    for (enum sampled_by by = BY_LINE; by <= BY_ROUTINE && is_comparable(samples); by++) {
         for (size_t i = 0; i < samples->of[by].count; i++) {
             const struct sampled_change *row = &samples->of[by].items[i];
             const struct change time = sampled_change_of(samples, row);
@@ -33,6 +40,13 @@ bool print_sampled_cause(const struct sampled_changes *samples, double whole_cha
                 cause_ns = time.amount;
             }
         }
+    }
+    const struct change off_cpu = sampled_change_of(samples, &samples->off_cpu);
+    if (has_both_sides(samples) && !change_is_noise(&off_cpu) &&
+        off_cpu.amount / whole_change_ns >= least_part && fabs(off_cpu.amount) > fabs(cause_ns)) {
+        printf("The largest part is %s off CPU: asleep, blocked or waiting for a processor\n",
+               signed_duration(off_cpu.amount).text);
+        return true;
     }
     if (!cause || cause_ns / whole_change_ns < least_part)
         return false;
@@ -109,4 +123,7 @@ void print_sampled_changes(const struct sampled_changes *samples, const struct v
         "%s", has_both_sides(samples)
                   ? "A change within the error of sampling is noise. Sampled times are summed over threads."
                   : "Only one side was sampled, so routines and lines cannot be compared.");
+    if (has_both_sides(samples) && !is_comparable(samples))
+        print_paragraph(
+            "Some of these runs have no stacks, so their time in libraries stands in other rows.");
 }

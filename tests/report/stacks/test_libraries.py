@@ -1,5 +1,6 @@
 """Time in libraries stands at the user's line, in a Fortran programmer's words."""
 import json
+import re
 
 from tests.report.export.page_case import PageCase
 from tests.runtime.features.sampling.sampling_case import SamplingCase, line_of
@@ -59,7 +60,55 @@ class Wording(SamplingCase):  # ctest: plain gfortran
             end""", flags=["-O2", "-fno-inline", "-L.", "-lblas", f"-Wl,-rpath,{self.folder}"], link=False)
         self.phase("run", "--sample", "./program")
         self.assertIn(";algebra::multiply;dgemm in libblas.so ", self.phase("export", "--format", "folded").stdout)
-        self.assertIn("program.f90:10 in multiply", self.lines())
+        self.assertIn("program.f90:10 in dgemm, through multiply", self.lines())
+
+    def sampled_lines(self, text, name, flags=()):
+        self.fortran(text, name, flags=flags, link=False)
+        self.phase("run", "--sample", "./program")
+        return self.lines(env={"COLUMNS": 200})
+
+    def test_an_entry_has_its_own_name_and_the_lines_of_its_body(self):
+        lines = self.sampled_lines(b"""\
+      DOUBLE PRECISION S
+      S = 2
+      CALL STEP(S)
+      END
+      SUBROUTINE INIT(S)
+      DOUBLE PRECISION S
+      RETURN
+      ENTRY STEP(S)
+      DO 10 I = 1, 8000000
+   10 S = (S + 1)**0.37D0
+      END
+""", "old.f")
+        self.assertRegex(lines, r"old.f:10 in pow +step ")
+
+    def test_a_statement_is_read_past_its_strings_and_comments(self):
+        lines = self.sampled_lines(b"""\
+      CHARACTER*80 TEXT
+      DO 10 I = 1, 100000
+      WRITE (TEXT, '(A, F9.2)')
+C     PRINT the value
+     &  'cannot print!', REAL(I)
+   10 CONTINUE
+      END
+""", "old.f")
+        self.assertEqual(set(re.findall(r"old.f:[345] in (formatted WRITE|WRITE|PRINT|I/O)", lines)),
+                         {"formatted WRITE"})
+
+    def test_a_library_of_the_users_is_theirs_whatever_its_name_begins_with(self):
+        for name in ("phasefield", "mpifx"):
+            self.fortran(BLAS, "blas.f90", flags=["-shared", "-fPIC"], link=False, output=f"lib{name}.so")
+            lines = self.sampled_lines("real(8) :: x = 1\ndo i = 1, 20; call dgemm(x); end do\nend", "main.f90",
+                                       ["-L.", f"-l{name}", f"-Wl,-rpath,{self.folder}"])
+            self.assertIn("blas.f90:4", lines)
+
+    def test_a_static_library_is_not_taken_for_a_missing_option(self):
+        self.fortran(BLAS, "blas.f90", flags=["-c", "-g0"], link=False, output="blas.o")
+        lines = self.sampled_lines("real(8) :: x = 1\ndo i = 1, 20; call dgemm(x); end do\nend", "main.f90", ["blas.o"])
+        self.assertIn("main.f90:2 in dgemm", lines)
+        self.assertIn("a static library", " ".join(lines.split()))
+        self.assertNotIn("compile with -g", lines)
 
 
 class Page(PageCase):  # ctest: plain gfortran

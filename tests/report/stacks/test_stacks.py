@@ -71,6 +71,12 @@ class Tree(StackCase):
             ("  Solve", "300 ms"), ("    kernel", "250 ms"), ("    flux", "50.0 ms"), ("  driver", "100 ms"),
             ("    eos", "100 ms")])
 
+    def test_a_phase_that_a_wrapper_started_leaves_out_the_calls_that_go_on_outside_it(self):
+        steps = [Region(f"Step {number}", 100, [Region("Wrapped", 100)]) for number in (1, 2)]
+        self.sampled(program(250, *steps), ("driver descend eos", 50),
+                     *(("driver descend flux kernel", 100, {"node": node, "start": "split"}) for node in (2, 4)))
+        self.assertIn("Step 2 ;Wrapped;flux;kernel 100000000\n", self.exported("folded"))
+
     def test_recursion_is_folded(self):
         self.sampled(program(300), ("driver descend descend descend kernel", 100), ("driver descend kernel", 100),
                      ("driver descend split descend split descend split", 100))
@@ -159,10 +165,30 @@ class Diff(StackCase):
         self.sampled(program(900), ("flux", 900), folder="after")
         self.assertRegex(self.wide("diff", "before", "after"), r"200 ms +900 ms .* code.f:11 +SUBROUTINE FLUX")
 
+    def test_a_gain_off_cpu_is_not_put_down_to_the_code(self):
+        self.sampled(program(900), ("flux", 400), folder="before")
+        self.sampled(program(410), ("flux", 410), folder="after")
+        self.assertIn("The largest part is -500 ms off CPU", self.wide("diff", "before", "after"))
+
+    def test_one_side_without_stacks_is_said(self):
+        self.sampled(program(400), ("flux", 400, {"reach": NOT_TAKEN}), folder="before")
+        self.sampled(program(400), ("driver flux", 400), folder="after")
+        self.assertIn("Some of these runs have no stacks", self.wide("diff", "before", "after"))
+
     def test_one_side_without_samples_is_said(self):
         self.run_of(program(100), folder="before")
         self.sampled(program(200), ("flux", 200), folder="after")
         self.assertIn("Only one side was sampled", self.wide("diff", "before", "after"))
+
+
+class StoredText(StackCase):
+    def test_a_later_report_keeps_to_the_choice_of_no_text(self):
+        self.two_callers()
+        self.phase("report", env={"PHASE_STORE_SOURCE": 0})
+        self.phase("report", "--view", "lines")
+        self.assertNotIn(b"SUBROUTINE", (self.folder / "phase.places").read_bytes())
+        self.phase("report", "--view", "lines", env={"PHASE_STORE_SOURCE": 1})
+        self.assertIn(b"SUBROUTINE", (self.folder / "phase.places").read_bytes())
 
 
 class OffCpu(StackCase):
