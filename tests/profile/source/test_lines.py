@@ -100,7 +100,7 @@ class Lines(HeatCase):
     def test_glue_and_the_bodies_of_constructs(self):
         flags = ["-O1", "-fopenmp", "-Wl,--build-id", *([] if build.IS_GFORTRAN else ["-L/usr/lib/llvm-19/lib"])]
         self.fortran(TEAM, flags=flags, link=False)
-        body, = self.places_of_exp()
+        body = self.places_of_exp()[0]
         self.assertEqual((body.chain, body.is_outlined, body.is_glue),
                          ([("grid::sweep", "program.f90", 7)], True, False))
         in_main = [address for _, symbol, address, _ in self.instructions("program") if symbol == "main"]

@@ -171,5 +171,6 @@ class SampledGraphs(ConsumersCase):  # ctest: no-tsan
         frames = dict(self.frames())
         self.assertEqual(frames["Work"], work_ms)
         self.assertGreater(frames["burn"], 300)
-        (self.folder / "program").unlink()
+        for name in ("program", "phase.places"):
+            (self.folder / name).unlink()
         self.assertIn("program", self.phase("export", "--format", "callgrind").stderr)

@@ -196,8 +196,8 @@ class HotLines(PageCase):  # ctest: no-tsan
         self.assertGreater(float(lines[HOT_LINE][0].rstrip("%")), 60)
         self.assertEqual(lines[HOT_LINE + 2], ("", "", "int main(void) {"))
         printed = self.view("lines")
-        self.assertRegex(printed, rf"{lines[HOT_LINE][0]} +{lines[HOT_LINE][1]} +\d+ +hot.c:{HOT_LINE}")
-        self.assertIn(re.search(r"\d+ samples from 2 threads .* over ranks", printed)[0],
+        self.assertRegex(printed, rf"{lines[HOT_LINE][0]} +{lines[HOT_LINE][1]} +[\d,]+ +hot.c:{HOT_LINE}")
+        self.assertIn(re.search(r"[\d,]+ samples from 2 threads .* over ranks", printed)[0],
                       self.page.text("#lines .caption"))
         (self.folder / "hot.c").unlink()
         self.show()
