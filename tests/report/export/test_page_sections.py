@@ -199,7 +199,8 @@ class HotLines(PageCase):  # ctest: no-tsan
         self.assertRegex(printed, rf"{lines[HOT_LINE][0]} +{lines[HOT_LINE][1]} +[\d,]+ +hot.c:{HOT_LINE}")
         self.assertIn(re.search(r"[\d,]+ samples from 2 threads .* over ranks", printed)[0],
                       self.page.text("#lines .caption"))
-        (self.folder / "hot.c").unlink()
+        for name in ("hot.c", "phase.places"):
+            (self.folder / name).unlink()
         self.show()
         self.assertIn("hot.c", self.page.text("#lines .caption"))
 
