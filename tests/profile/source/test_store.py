@@ -147,7 +147,8 @@ class NewRuns(StoreCase):
         self.assertEqual(list(self.stored_places()), [self.address_of["exp"]])
 
 
-class Trouble(StoreCase):
+# ThreadSanitizer writes a file as it starts, which a limit of 0 bytes forbids.
+class Trouble(StoreCase):  # ctest: no-tsan
     def test_a_damaged_file_is_made_again(self):
         self.build()
         self.sample("exp")
