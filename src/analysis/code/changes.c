@@ -23,7 +23,7 @@ static void add_rows(struct sampled_changes *changes, enum side side, struct sam
     SCOPED_VEC sampled_rows rows = {0};
     SCOPED_VEC VEC(double) run_ns = {0};
     sampled_rank(sampled, by, &rows);
-    for (const struct sampled_row *row = rows.items; row < rows.items + rows.count; row++) {
+    for (const struct sampled_row *row = rows.items; row && row < rows.items + rows.count; row++) {
         if (by == BY_LINE && !row->file)
             continue;
         const struct text source =

@@ -37,7 +37,7 @@ static void add_host(struct hosts *hosts, uint64_t key, uint32_t stack, double c
 static void find_hosts(struct frame_builder *builder, struct hosts *hosts) {
     const struct run_code *code = &builder->sampled->run->code;
     for (const struct run_sample *sample = code->samples.items;
-         sample < code->samples.items + code->samples.count; sample++) {
+         sample && sample < code->samples.items + code->samples.count; sample++) {
         frames_read(builder, sample, NONE, 0);
         if (sample->reach != STACK_WHOLE || frames_is_body(builder, frames_first_of_users(builder)))
             continue;
@@ -60,7 +60,7 @@ static void each_whole_path(struct sampled *sampled,
     const struct run_code *code = &sampled->run->code;
     find_hosts(&builder, &hosts);
     for (const struct run_sample *sample = code->samples.items;
-         sample < code->samples.items + code->samples.count; sample++) {
+         sample && sample < code->samples.items + code->samples.count; sample++) {
         frames_read(&builder, sample, NONE, 0);
         const size_t body = frames_first_of_users(&builder);
         uint64_t number = frames_is_body(&builder, body)

@@ -75,7 +75,7 @@ void routine_spreads_build(routine_spreads *rows, const struct sampled_workers *
     }
     VEC_RESIZE(ns, rows->count * width);
     for (const struct worker_time *time = workers->times.items;
-         time < workers->times.items + workers->times.count; time++) {
+         time && time < workers->times.items + workers->times.count; time++) {
         ns.items[time->worker] += time->ns;
         ns.items[row_of.items[time->sample] * width + time->worker] += time->ns;
     }

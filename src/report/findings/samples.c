@@ -72,8 +72,8 @@ void find_library_time(struct evidence *evidence) {
     SCOPED_VEC sampled_rows lines = {0};
     sampled_rank(sampled, BY_LINE, &lines);
     size_t count = 0;
-    for (const struct sampled_row *line = lines.items; line < lines.items + lines.count && count < MOST_TOLD;
-         line++) {
+    for (const struct sampled_row *line = lines.items;
+         line && line < lines.items + lines.count && count < MOST_TOLD; line++) {
         const double share = percent_of((double)line->cpu_ns, (double)sampled->cpu_ns);
         const bool is_told =
             line->file == told->file && line->line == told->line && line->activity == told->activity;
