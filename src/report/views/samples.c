@@ -245,8 +245,8 @@ static const char *shortened(const char *label, size_t columns) {
     return label;
 }
 
-/* In its place by time. Threads without regions add CPU time, and so the row is scaled to keep its share of the
- * nodes' own time. Gives the time of all rows. */
+/* In its place by time. Threads without regions add CPU time, and so the row is scaled to keep its share of
+ * the nodes' own time. Gives the time of all rows. */
 static uint128 add_off_cpu_row(const struct sampled *sampled, const uint32_t *nodes, size_t node_count,
                                sampled_rows *rows) {
     static const char words[] = "off CPU";
