@@ -123,7 +123,7 @@ static struct text code_of(struct text line) {
         if (!quote && line.start[at] == '!')
             return (struct text){line.start, at};
         if (quote ? line.start[at] == quote : char_is_among(line.start[at], "'\""))
-            quote = quote ? '\0' : line.start[at];
+            quote = (char)(quote ? '\0' : line.start[at]);
     }
     return line;
 }
@@ -134,7 +134,7 @@ static const char *after_keyword(struct text line, const char *keyword) {
     char quote = '\0';
     for (size_t at = 0; at + length <= line.length; at++) {
         if (quote ? line.start[at] == quote : char_is_among(line.start[at], "'\""))
-            quote = quote ? '\0' : line.start[at];
+            quote = (char)(quote ? '\0' : line.start[at]);
         else if (!quote && strncasecmp(line.start + at, keyword, length) == 0 &&
                  (at == 0 || !is_name_part(line.start[at - 1])) &&
                  (at + length == line.length || !is_name_part(line.start[at + length])))
