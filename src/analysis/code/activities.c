@@ -116,15 +116,22 @@ static bool is_name_part(char letter) {
     return isalnum((uint8_t)letter) || letter == '_';
 }
 
+/* Keeps `quote` at the mark of the open string, or 0. True for a letter of a string, its marks included. */
+static bool is_in_string(char letter, char *quote) {
+    const bool was_open = *quote != '\0';
+    if (was_open && letter == *quote)
+        *quote = '\0';
+    else if (!was_open && char_is_among(letter, "'\""))
+        *quote = letter;
+    return was_open || *quote != '\0';
+}
+
 /* A line up to its comment. */
 static struct text code_of(struct text line) {
     char quote = '\0';
-    for (size_t at = 0; at < line.length; at++) {
-        if (!quote && line.start[at] == '!')
+    for (size_t at = 0; at < line.length; at++)
+        if (!is_in_string(line.start[at], &quote) && line.start[at] == '!')
             return (struct text){line.start, at};
-        if (quote ? line.start[at] == quote : char_is_among(line.start[at], "'\""))
-            quote = (char)(quote ? '\0' : line.start[at]);
-    }
     return line;
 }
 
@@ -132,14 +139,11 @@ static struct text code_of(struct text line) {
 static const char *after_keyword(struct text line, const char *keyword) {
     const size_t length = strlen(keyword);
     char quote = '\0';
-    for (size_t at = 0; at + length <= line.length; at++) {
-        if (quote ? line.start[at] == quote : char_is_among(line.start[at], "'\""))
-            quote = (char)(quote ? '\0' : line.start[at]);
-        else if (!quote && strncasecmp(line.start + at, keyword, length) == 0 &&
-                 (at == 0 || !is_name_part(line.start[at - 1])) &&
-                 (at + length == line.length || !is_name_part(line.start[at + length])))
+    for (size_t at = 0; at + length <= line.length; at++)
+        if (!is_in_string(line.start[at], &quote) && strncasecmp(line.start + at, keyword, length) == 0 &&
+            (at == 0 || !is_name_part(line.start[at - 1])) &&
+            (at + length == line.length || !is_name_part(line.start[at + length])))
             return line.start + at + length;
-    }
     return NULL;
 }
 
