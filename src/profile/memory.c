@@ -5,7 +5,6 @@
         FIELD(record, source.label, NAME_OR_NONE), PLACE_FIELDS(record, source.site)
 #define RANGE_FIELDS(record, range) \
     FIELD(record, range.least, FIGURE), FIELD(record, range.mean, FIGURE), FIELD(record, range.most, FIGURE)
-#define TOTAL_FIELDS(record, total) FIELD(record, total.blocks, U64), FIELD(record, total.bytes, U64)
 
 static const struct field sample_fields[] = {
     FIELD(memory_sample, number, U64),

@@ -65,6 +65,8 @@ struct block_total {
     uint64_t bytes;
 };
 
+#define TOTAL_FIELDS(record, total) FIELD(record, total.blocks, U64), FIELD(record, total.bytes, U64)
+
 /* The blocks that one line allocated in one node. */
 struct allocation {
     uint32_t node;

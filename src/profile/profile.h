@@ -10,6 +10,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "profile/code.h"
+#include "profile/heap.h"
 #include "profile/memory.h"
 #include "profile/metrics.h"
 #include "profile/parallel.h"
@@ -166,6 +167,7 @@ struct profile {
     VEC(struct metadata) metadata;
     VEC(struct note) notes;
     struct memory_records memory;
+    struct heap_records heap;
     struct code_records code;
     struct parallel_records parallel;
     struct arena storage;

@@ -101,7 +101,7 @@ static const struct record_type core_record_types[] = {
 
 const struct record_type *record_type_at(size_t index) {
     const struct record_type *const lists[] = {core_record_types, memory_record_types, code_record_types,
-                                               parallel_record_types};
+                                               parallel_record_types, heap_record_types};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (const struct record_type *type = lists[list]; type->keyword; type++)
             if (index-- == 0)

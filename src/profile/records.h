@@ -77,7 +77,7 @@ struct record_type {
 #define RECORD_TYPE(keyword, record, fields, member) \
     { keyword, fields, sizeof(struct record), offsetof(struct profile, member) }
 
-enum { MAX_RECORD_TYPES = 32 };
+enum { MAX_RECORD_TYPES = 48 };
 
 /* The types in file order; NULL past the last. */
 const struct record_type *record_type_at(size_t index);
