@@ -38,6 +38,8 @@ static const struct vocabulary vocabularies[] = {
      "fault",
      {"reused_address", "double_free", "unknown_address", "null_address", "size_recovered", "size_wrapped",
       "size_impossible"}},
+    {"heap-overview", "flags", {"scanned", "thinned", "cut_short"}},
+    {"resident-part", "kind", {"static", "stacks", "shared", "files", "libphase"}},
 };
 
 /* How one field of a record type is written. */
