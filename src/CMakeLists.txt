@@ -43,8 +43,8 @@ endfunction()
 phase_add_part(phase_common base/*.c base/elf/*.c base/unwind/*.c select/*.c profile/*.c profile/tau/*.c)
 phase_add_part(phase_runtime runtime/*/*.c runtime/features/*/*.c ../fortran_bindings/*.c)
 phase_add_part(phase_shared_only ../fortran_bindings/shared_only/*.c)
-phase_add_part(phase_analysis profile/tau/read/*.c profile/source/*.c profile/run/*.c analysis/*.c analysis/*/*.c
-               report/*/*.c report/views/*/*.c instrument/*/*.c)
+phase_add_part(phase_analysis profile/tau/read/*.c profile/source/*.c profile/files/*.c profile/run/*.c
+               analysis/*.c analysis/*/*.c report/*/*.c report/views/*/*.c instrument/*/*.c)
 phase_add_part(phase_cli cli/*.c cli/*/*.c)
 include(report/html/page/embed.cmake)
 target_compile_definitions(phase_cli PRIVATE PHASE_BIN_TO_LIB="${phase_bin_to_lib}"

@@ -1,11 +1,11 @@
 #include "profile/run/load.h"
 
 #include "base/message.h"
-#include "profile/run/native_ranks.h"
+#include "profile/files/native_ranks.h"
+#include "profile/files/progress.h"
+#include "profile/files/roster.h"
+#include "profile/files/subfolders.h"
 #include "profile/run/places.h"
-#include "profile/run/progress.h"
-#include "profile/run/roster.h"
-#include "profile/run/subfolders.h"
 #include "profile/source/store_file.h"
 #include "profile/tau/read/read.h"
 

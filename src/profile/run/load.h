@@ -2,8 +2,8 @@
  * are from a later run; then TAU's profile.N.C.T, and last its dumps. */
 #pragma once
 
+#include "profile/files/selection.h"
 #include "profile/run/run.h"
-#include "profile/run/selection.h"
 
 struct run_source {
     const char *directory;    /* or one file, or the prefix of TAU files such as "run/dump" */

@@ -7,12 +7,12 @@
 
 #include "base/map.h"
 #include "profile/derive.h"
+#include "profile/files/selection.h"
 #include "profile/run/code.h"
 #include "profile/run/memory.h"
 #include "profile/run/metrics.h"
 #include "profile/run/parallel.h"
 #include "profile/run/regions.h"
-#include "profile/run/selection.h"
 
 #include <math.h>
 

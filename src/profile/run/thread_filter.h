@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/derive.h"
-#include "profile/run/selection.h"
+#include "profile/files/selection.h"
 
 /* Memory that serves one rank after another. A zeroed one is ready. */
 struct thread_filter {

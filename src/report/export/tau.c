@@ -1,7 +1,7 @@
 /* TAU's profile.N.C.T, as the program itself would have written them. */
 #include "report/export.h"
 
-#include "profile/run/file_set.h"
+#include "profile/files/file_set.h"
 #include "profile/tau/text.h"
 #include "profile/tau/write.h"
 

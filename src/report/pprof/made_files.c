@@ -1,6 +1,6 @@
 #include "report/pprof/made_files.h"
 
-#include "profile/run/native_ranks.h"
+#include "profile/files/native_ranks.h"
 #include "profile/tau/write.h"
 
 void made_files_begin(struct made_files *made, struct file_set *set, size_t first) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/whole_file.h"
-#include "profile/run/file_set.h"
+#include "profile/files/file_set.h"
 #include "profile/tau/rows.h"
 
 /* A zeroed one has no files. */

@@ -1,9 +1,9 @@
 #include "report/pprof/pprof.h"
 
 #include "base/message.h"
-#include "profile/run/native_ranks.h"
-#include "profile/run/progress.h"
-#include "profile/run/roster.h"
+#include "profile/files/native_ranks.h"
+#include "profile/files/progress.h"
+#include "profile/files/roster.h"
 #include "report/pprof/made_files.h"
 #include "report/pprof/table.h"
 

@@ -1,8 +1,8 @@
-#include "profile/run/file_set.h"
+#include "profile/files/file_set.h"
 
 #include "base/message.h"
+#include "profile/files/progress.h"
 #include "profile/native.h"
-#include "profile/run/progress.h"
 #include "profile/tau/read/metadata.h"
 #include "profile/tau/read/parse.h"
 

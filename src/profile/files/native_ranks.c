@@ -1,4 +1,4 @@
-#include "profile/run/native_ranks.h"
+#include "profile/files/native_ranks.h"
 
 #include "base/files.h"
 #include "profile/native.h"

@@ -1,4 +1,4 @@
-#include "profile/run/selection.h"
+#include "profile/files/selection.h"
 
 #include "base/compiler.h"
 #include "base/text.h"

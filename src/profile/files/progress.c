@@ -1,4 +1,4 @@
-#include "profile/run/progress.h"
+#include "profile/files/progress.h"
 
 #include "base/output.h"
 

@@ -1,7 +1,7 @@
-#include "profile/run/subfolders.h"
+#include "profile/files/subfolders.h"
 
 #include "base/output.h"
-#include "profile/run/file_set.h"
+#include "profile/files/file_set.h"
 
 #include <dirent.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Which files of a set belong to the latest run, and which ranks that run lacks. */
 #pragma once
 
-#include "profile/run/file_set.h"
-#include "profile/run/selection.h"
+#include "profile/files/file_set.h"
+#include "profile/files/selection.h"
 
 struct roster {
     struct file_set *set;

@@ -2,7 +2,7 @@
  * rank may have several profiles, of which the latest counts. */
 #pragma once
 
-#include "profile/run/file_set.h"
+#include "profile/files/file_set.h"
 
 /* If the set's first file holds a gathered run, or is a single file with several profiles, this lists each
  * profile in its place. Those of one rank then stand latest first. One whose rank cannot be read is rejected

@@ -1,8 +1,8 @@
-#include "profile/run/roster.h"
+#include "profile/files/roster.h"
 
 #include "base/clock.h"
 #include "base/output.h"
-#include "profile/run/progress.h"
+#include "profile/files/progress.h"
 
 enum { RANKS_NAMED = 8 };
 
