@@ -126,8 +126,8 @@ endforeach()
 
 # What 'phase run' preloads. Each needs libphase.so beside it.
 function(phase_add_preload name)
-  file(GLOB sources CONFIGURE_DEPENDS preload/*.c preload/${name}/*.c)
-  add_library(phase_${name} SHARED ${sources} base/elf/loaded.c)
+  file(GLOB sources CONFIGURE_DEPENDS preload/${name}/*.c ${ARGN})
+  add_library(phase_${name} SHARED ${sources})
   target_link_libraries(phase_${name} PRIVATE phase_private $<TARGET_FILE:phase> ${CMAKE_DL_LIBS})
   add_dependencies(phase_${name} phase)
   target_compile_options(phase_${name} PRIVATE -O2 -fno-plt -fno-semantic-interposition)
@@ -137,6 +137,8 @@ function(phase_add_preload name)
   add_dependencies(phase_command phase_${name})
 endfunction()
 
-phase_add_preload(mpi)
-phase_add_preload(openmp)
-target_sources(phase_openmp PRIVATE base/elf/pin.c)
+phase_add_preload(mpi preload/*.c base/elf/loaded.c)
+phase_add_preload(openmp preload/*.c base/elf/loaded.c base/elf/pin.c)
+phase_add_preload(heap)
+# Otherwise a compiler takes the functions of that library for the standard ones.
+target_compile_options(phase_heap PRIVATE -fno-builtin)

@@ -14,6 +14,7 @@ static size_t reserve_used;
 static THREAD_LOCAL bool reserve_is_open;
 static bool uses_malloc;
 static bool all_are_dense;
+static bool all_are_marked;
 static uint64_t failures;
 static void (*failure_handler)(void);
 
@@ -45,7 +46,13 @@ void pages_always_expect_dense_use(void) {
     all_are_dense = true;
 }
 
+void pages_always_mark_as_own(void) {
+    all_are_marked = true;
+}
+
 static void *advised(void *block, size_t size) {
+    if (all_are_marked)
+        madvise(block, size, MADV_DONTDUMP);
     if (all_are_dense)
         pages_expect_dense_use(block, size);
     return block;

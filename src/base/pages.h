@@ -19,6 +19,10 @@ void pages_expect_dense_use(void *block, size_t size);
 /* Does so for every later block. For the command, where speed counts for more than resident size. */
 void pages_always_expect_dense_use(void);
 
+/* Leaves every later block out of core dumps. /proc/self/smaps shows that, and so tells this memory from the
+ * program's. */
+void pages_always_mark_as_own(void);
+
 /* Under AddressSanitizer, later blocks come from malloc, so that it sees their ends and their leaks. For a
  * program with one thread, before any other call. */
 void pages_use_malloc_if_sanitized(void);

@@ -65,3 +65,12 @@ size_t utf8_printable_length(struct text text) {
     const bool is_noncharacter = code == 0xfffe || code == 0xffff;
     return is_control || steers_layout || is_noncharacter ? 0 : length;
 }
+
+bool text_begins_with_any(struct text text, const char *prefixes) {
+    for (struct text rest = text_of(prefixes); rest.length > 0;) {
+        const struct text prefix = text_split(&rest, " ");
+        if (text.length >= prefix.length && memcmp(text.start, prefix.start, prefix.length) == 0)
+            return true;
+    }
+    return false;
+}

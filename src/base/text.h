@@ -79,6 +79,9 @@ static inline bool text_begins(struct text text, const char *prefix) {
     return text.length >= strlen(prefix) && memcmp(text.start, prefix, strlen(prefix)) == 0;
 }
 
+/* `prefixes` are parted by blanks. */
+bool text_begins_with_any(struct text text, const char *prefixes);
+
 static inline struct text text_between(const char *start, const char *end) {
     return (struct text){start, (size_t)(end - start)};
 }

@@ -11,6 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum tool { TOOL_SAMPLER = 1, TOOL_PARALLEL = 2, TOOL_HEAP = 4, ALL_TOOLS = 7 };
+
 static void explain_nothing_parallel(void) {
     message(
         "no MPI call or OpenMP construct was seen: the program has none, or MPI, OpenMP or another tool that "
@@ -32,7 +34,7 @@ static bool leaves_report_for_later(const struct run_source *source, bool saw_no
     return process.ranks > 1 || process.rank > 0;
 }
 
-/* `preload` is NULL unless the run was sampled. */
+/* `preload` is NULL unless the run was sampled or its heap tracked. */
 static void report_run(struct run_source source, const struct journal *journal, const struct preload *preload,
                        bool is_parallel, int status) {
     const char *usual = source.directory;
@@ -57,18 +59,30 @@ static void report_run(struct run_source source, const struct journal *journal, 
     journal_tell_the_rest(journal, source.directory);
 }
 
+static bool preload_tools(int tools) {
+    return (!(tools & TOOL_PARALLEL) || preload_parallel()) &&
+           (!(tools & TOOL_SAMPLER) || preload_sampler()) && (!(tools & TOOL_HEAP) || preload_heap());
+}
+
 static int run_program(int argc, char **argv) {
-    static const struct option options[] = {
-        {"sample", no_argument, NULL, 's'}, {"parallel", no_argument, NULL, 'p'}, {0}};
-    bool samples = false, is_parallel = false;
-    for (int option; (option = next_option(argc, argv, "+", options)) != -1;)
-        *(option == 's' ? &samples : &is_parallel) = true;
+    static const struct option options[] = {{"sample", no_argument, NULL, TOOL_SAMPLER},
+                                            {"parallel", no_argument, NULL, TOOL_PARALLEL},
+                                            {"heap", no_argument, NULL, TOOL_HEAP},
+                                            {"all", no_argument, NULL, ALL_TOOLS},
+                                            {0}};
+    int tools = 0;
+    bool asks_for_parallel = false;
+    for (int option; (option = next_option(argc, argv, "+", options)) != -1;) {
+        tools |= option;
+        asks_for_parallel |= option == TOOL_PARALLEL;
+    }
     if (optind == argc)
         usage_error("which program?");
     const struct run_source source = {.directory = directory_operand(optind, argv),
                                       .not_before_ns = (uint64_t)clock_ns(CLOCK_REALTIME)};
     struct preload preload;
-    if ((is_parallel && !preload_parallel()) || (samples && !preload_begin(&preload, source.directory)))
+    const bool measures_all_processes = tools & (TOOL_SAMPLER | TOOL_HEAP);
+    if (!preload_tools(tools) || (measures_all_processes && !preload_begin(&preload, source.directory)))
         return STATUS_BAD_INPUT;
     struct journal journal;
     journal_begin(&journal);
@@ -76,11 +90,11 @@ static int run_program(int argc, char **argv) {
     const int status = run_child(argv + optind, &started);
     journal_end(&journal);
     unsetenv("LD_PRELOAD"); /* the report may run addr2line, whose profile nobody wants */
-    if (samples)
+    if (measures_all_processes)
         preload_end(&preload, status, journal_has_losses(&journal));
     if (started)
-        report_run(source, &journal, samples ? &preload : NULL, is_parallel, status);
-    if (started && samples && !journal_has_losses(&journal))
+        report_run(source, &journal, measures_all_processes ? &preload : NULL, asks_for_parallel, status);
+    if (started && measures_all_processes && !journal_has_losses(&journal))
         preload_explain_gaps(&preload, argv[optind]);
     journal_free(&journal);
     return status;
@@ -90,13 +104,14 @@ static const struct command run_command = {
     .name = "run",
     .summary = "run a program, then print its report",
     .usage =
-        "phase run [--sample] [--parallel] [--] PROGRAM [ARGUMENTS...]\n\n"
+        "phase run [--all] [--sample] [--parallel] [--heap] [--] PROGRAM [ARGUMENTS...]\n\n"
         "Runs the program, which may be mpirun or a script, and prints the report of that run. The status\n"
-        "is the program's.\n\n"
-        "  --sample    also find the hot routines and lines. The program need not be linked with libphase;\n"
-        "              compile it with -g for lines\n"
-        "  --parallel  also time MPI calls and OpenMP constructs, to find who waits for whom. The program\n"
-        "              need not be linked with libphase\n",
+        "is the program's. For these options it need not be linked with libphase; compile it with -g for\n"
+        "lines and variables.\n\n"
+        "  --all       all three below\n"
+        "  --sample    also find the hot routines and lines\n"
+        "  --parallel  also time MPI calls and OpenMP constructs, to find who waits for whom\n"
+        "  --heap      also track every block of the heap, to find what made the peak and what leaks\n",
     .run = run_program,
 };
 REGISTER(command, run_command);

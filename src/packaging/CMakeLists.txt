@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/phase)
 
 install(TARGETS phase phase_static phase_command EXPORT phase)
-install(TARGETS phase_mpi phase_openmp)
+install(TARGETS phase_mpi phase_openmp phase_heap)
 install(FILES ${phase_lib_dir}/libphase_keep.o TYPE LIB)
 install(FILES $<TARGET_FILE_DIR:phase_command>/phase-fc TYPE BIN) # a symbolic link to phase
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)

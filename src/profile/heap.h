@@ -81,6 +81,7 @@ enum heap_flag {
     HEAP_SCANNED = 1,   /* so a live block is either lost or held */
     HEAP_THINNED = 2,   /* live bytes are estimates, and lost ones a lower bound */
     HEAP_CUT_SHORT = 4, /* tracking ended early, for want of memory */
+    HEAP_HAS_LINES = 8, /* some block came from code with debug information */
 };
 
 /* One for the process. */

@@ -293,20 +293,3 @@ struct text public_name_of(const char *function) {
             name = text_between(name.start, text_find(name, variants[i]));
     return name.length > 0 ? name : text_of(function);
 }
-
-bool is_go_between(const char *path) {
-    static const char names[] =
-        "libgomp. libgomp- libomp. libomp- libiomp5. libphase. libphase_mpi. libphase_openmp.";
-    return fitting_start(basename(path), names).length > 0;
-}
-
-bool is_runtime_library(const char *path) {
-    static const char names[] =
-        "libc. libc- libm. libm- libmvec. libmvec- libpthread. libpthread- libdl. librt. ld- libgcc_s. "
-        "libstdc++. "
-        "libgfortran. libgfortran- libquadmath. libquadmath- libFortranRuntime. libFortranDecimal. libflang. "
-        "libflangrti. libflang_rt. libifcore. libifcoremt. libimf. libsvml. libintlc. "
-        "libmpi. libmpi_mpifh. libmpi_usempi libmpi_cray. libmpi_gnu libmpich. libmpichfort. libmpifort "
-        "libopen-pal. libopen-rte. libpmix. mca_ libucp. libucs. libuct. libucm. libucc. libfabric. [vdso]";
-    return is_go_between(path) || fitting_start(basename(path), names).length > 0;
-}

@@ -26,8 +26,3 @@ struct activity activity_of(const char *function, struct statement statement);
 
 /* For the C library's own symbols: "__ieee754_log_fma" is "log". */
 struct text public_name_of(const char *function);
-
-/* By the name of its file: the C library, those of Fortran, OpenMP and MPI, and libphase's. */
-bool is_runtime_library(const char *path);
-/* True for those that only run the user's code for it, and so have no place between two of its routines. */
-bool is_go_between(const char *path);

@@ -48,23 +48,6 @@ static void sort_by_address(struct elf_symbol *items, size_t count) {
     }
 }
 
-static bool is_routine(const Elf64_Sym *entry) {
-    return ELF64_ST_TYPE(entry->st_info) == STT_FUNC || ELF64_ST_TYPE(entry->st_info) == STT_GNU_IFUNC;
-}
-
-static void read_table(struct elf_symbols *symbols, const Elf64_Shdr *table, const Elf64_Shdr *strings) {
-    const uint64_t count = table->sh_size / sizeof(Elf64_Sym);
-    const Elf64_Sym *entries = array_at(symbols, table->sh_offset, count, sizeof *entries);
-    const char *names = array_at(symbols, strings->sh_offset, strings->sh_size, 1);
-    if (!entries || !names || strings->sh_size == 0 || names[strings->sh_size - 1] != '\0')
-        return;
-    for (const Elf64_Sym *entry = entries; entry < entries + count; entry++)
-        if (is_routine(entry) && entry->st_shndx != SHN_UNDEF && entry->st_size > 0 &&
-            entry->st_name < strings->sh_size)
-            VEC_PUSH(symbols->by_address, {entry->st_value, entry->st_size, names + entry->st_name});
-    sort_by_address(symbols->by_address.items, symbols->by_address.count);
-}
-
 /* NULL unless the file is a 64-bit ELF whose section headers are all there. */
 static const Elf64_Shdr *sections_of(const struct elf_symbols *symbols) {
     const Elf64_Ehdr *header = array_at(symbols, 0, 1, sizeof *header);
@@ -73,15 +56,49 @@ static const Elf64_Shdr *sections_of(const struct elf_symbols *symbols) {
     return array_at(symbols, header->e_shoff, header->e_shnum, sizeof(Elf64_Shdr));
 }
 
-static void read_sections(struct elf_symbols *symbols) {
+/* The whole table, or else that of the exported symbols, or NULL. */
+static const Elf64_Shdr *table_of(const struct elf_symbols *symbols) {
     const Elf64_Ehdr *header = symbols->file;
     const Elf64_Shdr *sections = sections_of(symbols), *table = NULL;
     for (uint32_t i = 0; sections && i < header->e_shnum; i++)
         if (sections[i].sh_type == SHT_SYMTAB || (sections[i].sh_type == SHT_DYNSYM && !table))
             table = &sections[i];
+    return table;
+}
+
+/* `types` has a bit for each STT_* that is wanted. */
+static void each_symbol(const struct elf_symbols *symbols, uint32_t types, elf_symbol_visitor *visit,
+                        void *context) {
+    const Elf64_Ehdr *header = symbols->file;
+    const Elf64_Shdr *table = table_of(symbols);
+    if (!table || table->sh_link >= header->e_shnum)
+        return;
+    const Elf64_Shdr *strings = &sections_of(symbols)[table->sh_link];
+    const uint64_t count = table->sh_size / sizeof(Elf64_Sym);
+    const Elf64_Sym *entries = array_at(symbols, table->sh_offset, count, sizeof *entries);
+    const char *names = array_at(symbols, strings->sh_offset, strings->sh_size, 1);
+    if (!entries || !names || strings->sh_size == 0 || names[strings->sh_size - 1] != '\0')
+        return;
+    for (const Elf64_Sym *entry = entries; entry < entries + count; entry++)
+        if ((types >> ELF64_ST_TYPE(entry->st_info) & 1) && entry->st_shndx != SHN_UNDEF &&
+            entry->st_size > 0 && entry->st_name < strings->sh_size)
+            visit(&(struct elf_symbol){entry->st_value, entry->st_size, names + entry->st_name}, context);
+}
+
+void elf_each_variable(const struct elf_symbols *symbols, elf_symbol_visitor *visit, void *context) {
+    each_symbol(symbols, 1U << STT_OBJECT, visit, context);
+}
+
+static void add_routine(const struct elf_symbol *routine, void *context) {
+    struct elf_symbols *symbols = context;
+    VEC_PUSH(symbols->by_address, *routine);
+}
+
+static void read_routines(struct elf_symbols *symbols) {
+    const Elf64_Shdr *table = table_of(symbols);
     symbols->is_stripped = !table || table->sh_type != SHT_SYMTAB;
-    if (table && table->sh_link < header->e_shnum)
-        read_table(symbols, table, &sections[table->sh_link]);
+    each_symbol(symbols, 1U << STT_FUNC | 1U << STT_GNU_IFUNC, add_routine, symbols);
+    sort_by_address(symbols->by_address.items, symbols->by_address.count);
 }
 
 static struct text bytes_of(const struct elf_symbols *symbols, const Elf64_Shdr *section) {
@@ -144,7 +161,7 @@ void elf_symbols_load(struct elf_symbols *symbols, const char *path) {
         return;
     symbols->file = file;
     symbols->file_size = (size_t)status.st_size;
-    read_sections(symbols);
+    read_routines(symbols);
 }
 
 const struct elf_symbol *elf_symbols_find(const struct elf_symbols *symbols, uint64_t address) {

@@ -1,4 +1,4 @@
-/* The routines in an ELF file's symbol table. Uses neither malloc nor stdio. */
+/* The routines and variables in an ELF file's symbol table. Uses neither malloc nor stdio. */
 #pragma once
 
 #include "base/text.h"
@@ -29,6 +29,9 @@ struct elf_code {
 void elf_symbols_load(struct elf_symbols *symbols, const char *path);
 /* The routine that holds the address, or NULL. */
 const struct elf_symbol *elf_symbols_find(const struct elf_symbols *symbols, uint64_t address);
+/* Shows each variable that is not a thread's own, in no order. */
+typedef void elf_symbol_visitor(const struct elf_symbol *symbol, void *context);
+void elf_each_variable(const struct elf_symbols *symbols, elf_symbol_visitor *visit, void *context);
 /* The bytes of a section; empty if it is missing or compressed. */
 struct text elf_section(const struct elf_symbols *symbols, const char *name);
 /* The same, with the header of its compression, for one that is compressed; else empty. */

@@ -1,6 +1,8 @@
 /* What unwinding needs to know of the processor. Registers have their DWARF numbers. */
 #pragma once
 
+#include "base/compiler.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
@@ -9,6 +11,7 @@
 #if defined(__aarch64__)
 enum {
     REGISTER_COUNT = 32,
+    FRAME_POINTER = 29,
     STACK_POINTER = 31,
     RETURN_ADDRESS = 30,
     PRESERVED = 0xfff << 19,
@@ -17,6 +20,7 @@ enum {
 #else
 enum {
     REGISTER_COUNT = 17,
+    FRAME_POINTER = 6,
     STACK_POINTER = 7,
     RETURN_ADDRESS = 16,
     PRESERVED = 0x1f048,
@@ -35,6 +39,26 @@ struct registers {
     uint32_t known; /* a bit for each value */
     uint64_t values[REGISTER_COUNT];
 };
+
+/* The registers that find the caller of nearly any frame that has made a call. */
+struct frame_registers {
+    uint64_t pc;
+    uint64_t stack_pointer;
+    uint64_t frame_pointer;
+};
+
+/* Of the routine that this is inlined in, as if it were interrupted here. All 0 on other processors. */
+ALWAYS_INLINE struct frame_registers machine_here(void) {
+    struct frame_registers here = {0};
+#if defined(__x86_64__) && defined(__LP64__)
+    __asm__ volatile("mov %%rbp, %2; mov %%rsp, %1; lea 0(%%rip), %0"
+                     : "=a"(here.pc), "=c"(here.stack_pointer), "=d"(here.frame_pointer));
+#elif defined(__aarch64__) && defined(__LP64__)
+    __asm__ volatile("mov %2, x29; mov %1, sp; adr %0, ."
+                     : "=r"(here.pc), "=r"(here.stack_pointer), "=r"(here.frame_pointer));
+#endif
+    return here;
+}
 
 /* 0 on a processor that is not known here. */
 uint64_t machine_pc(const ucontext_t *context);

@@ -1,7 +1,6 @@
 #include "base/unwind/unwind.h"
 
 #include "base/pages.h"
-#include "base/unwind/cache.h"
 #include "base/unwind/image.h"
 #include "base/unwind/lookahead.h"
 #include "base/unwind/own_stack.h"
@@ -47,8 +46,10 @@ static struct walk *take_walk(struct unwinder *unwinder) {
     const uint64_t first = hash_mix((uintptr_t)&of_this_thread) >> (64 - WALK_BITS);
     for (size_t i = 0; i < COUNT_OF(unwinder->walks); i++) {
         struct walk *walk = &unwinder->walks[(first + i) % COUNT_OF(unwinder->walks)];
-        if (!__atomic_exchange_n(&walk->is_taken, true, __ATOMIC_ACQUIRE))
-            return walk;
+        if (__atomic_exchange_n(&walk->is_taken, true, __ATOMIC_ACQUIRE))
+            continue;
+        walk->checked_count = 0;
+        return walk;
     }
     return NULL;
 }
@@ -117,9 +118,10 @@ static bool find_step(struct unwinder *unwinder, struct walk *walk) {
 }
 
 /* False if there is no room. */
-static bool keep_frame(struct walk *walk) {
+static bool keep_frame(const struct step *step, const struct registers *registers, void *context) {
+    struct walk *walk = context;
     struct unwound_stack *stack = &walk->stack;
-    struct unwound_frame frame = {walk->current.step.link_address, walk->current.step.file};
+    struct unwound_frame frame = {step->link_address, step->file};
     const uint64_t hash = hash_mix(frame.address) >> (64 - SEEN_BITS), bit = UINT64_C(1) << hash % 64;
     bool are_all_repeats = true;
     for (uint32_t i = walk->seen[hash / 64] & bit ? stack->count : 0; i-- > 1 && !frame.is_repeat;) {
@@ -189,12 +191,15 @@ static void begin_at_interruption(struct walk *walk) {
                  own_stack(walk->registers.values[STACK_POINTER], walk->lines, sizeof walk->lines));
 }
 
-static enum unwind_end follow_calls(struct unwinder *unwinder, struct walk *walk) {
+ALWAYS_INLINE enum unwind_end follow_calls(struct unwinder *unwinder, struct walk *walk,
+                                           const ucontext_t *from, frame_visitor *visit, void *context) {
     const struct step *step = &walk->current.step;
+    machine_registers(from, &walk->registers);
+    begin_at_interruption(walk);
     for (uint32_t i = 0; i < MAX_FOLLOWED_FRAMES; i++) {
         if (!find_step(unwinder, walk))
             return UNWIND_STOPPED;
-        if (!keep_frame(walk))
+        if (!visit(step, &walk->registers, context))
             return UNWIND_TOO_LONG;
         if (step->kind == STEP_AT_START)
             return UNWIND_WHOLE;
@@ -211,11 +216,29 @@ const struct unwound_stack *unwind(struct unwinder *unwinder, const ucontext_t *
     struct walk *walk = take_walk(unwinder);
     if (!walk)
         return NULL;
-    walk->stack.count = walk->checked_count = 0;
+    walk->stack.count = 0;
     memset(walk->seen, 0, sizeof walk->seen);
-    machine_registers(context, &walk->registers);
-    begin_at_interruption(walk);
-    const enum unwind_end end = follow_calls(unwinder, walk);
+    const enum unwind_end end = follow_calls(unwinder, walk, context, keep_frame, walk);
     walk->stack.end = MACHINE_CAN_UNWIND ? end : UNWIND_UNSUPPORTED;
     return &walk->stack;
+}
+
+void unwind_visit(struct unwinder *unwinder, const ucontext_t *from, frame_visitor *visit, void *context) {
+    struct walk *walk = take_walk(unwinder);
+    if (!walk)
+        return;
+    follow_calls(unwinder, walk, from, visit, context);
+    unwind_release(&walk->stack);
+}
+
+bool unwind_describe(struct unwinder *unwinder, uint64_t pc, bool is_interrupted, struct step *step) {
+    struct walk *walk = take_walk(unwinder);
+    if (!walk)
+        return false;
+    walk->registers.pc = pc;
+    walk->is_interrupted = is_interrupted;
+    const bool is_found = find_step(unwinder, walk);
+    *step = walk->current.step;
+    unwind_release(&walk->stack);
+    return is_found;
 }

@@ -3,7 +3,7 @@
  * does not guess. */
 #pragma once
 
-#include "base/unwind/tables.h"
+#include "base/unwind/cache.h"
 
 #include <ucontext.h>
 
@@ -55,3 +55,11 @@ struct unwinder *unwinder_new(struct code_finder finder);
  * unwind_release. May change errno. */
 const struct unwound_stack *unwind(struct unwinder *unwinder, const ucontext_t *context);
 void unwind_release(const struct unwound_stack *stack);
+
+/* Shows the calling thread's frames instead, from the innermost, until `visit` gives false. It gets what is
+ * known of each frame's registers. May change errno. */
+typedef bool frame_visitor(const struct step *step, const struct registers *registers, void *context);
+void unwind_visit(struct unwinder *unwinder, const ucontext_t *from, frame_visitor *visit, void *context);
+/* What is known of one address, which is a return address unless `is_interrupted`. False if no frame can have
+ * it. May change errno. */
+bool unwind_describe(struct unwinder *unwinder, uint64_t pc, bool is_interrupted, struct step *step);

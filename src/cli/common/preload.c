@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "cli/common/child.h"
 #include "cli/common/prefix.h"
+#include "profile/heap_probes.h"
 #include "profile/probes.h"
 #include "profile/standing.h"
 #include "report/text/units.h"
@@ -58,6 +59,17 @@ bool preload_parallel(void) {
     return add_library("libphase_openmp.so", true) && add_library("libphase_mpi.so", true);
 }
 
+bool preload_sampler(void) {
+    setenv("PHASE_SAMPLE", "1", 1);
+    return add_library("libphase.so", false);
+}
+
+/* It comes first, since an allocator that the user preloads passes no call on. */
+bool preload_heap(void) {
+    setenv(HEAP_VARIABLE, "1", 1);
+    return add_library("libphase_heap.so", true);
+}
+
 /* The folder is passed on as an absolute path, since a script may change directory before it starts the
  * program. */
 static bool make_standings(struct preload *preload, const char *directory) {
@@ -82,8 +94,7 @@ static bool make_standings(struct preload *preload, const char *directory) {
 
 bool preload_begin(struct preload *preload, const char *directory) {
     *preload = (struct preload){.began_ns = clock_ns(CLOCK_MONOTONIC)};
-    setenv("PHASE_SAMPLE", "1", 1);
-    return add_library("libphase.so", false) && make_standings(preload, directory);
+    return make_standings(preload, directory);
 }
 
 static uint64_t nanoseconds(struct timeval time) {
@@ -138,7 +149,8 @@ void preload_explain_gaps(const struct preload *preload, const char *program) {
     else
         message("%s took %s and used %s of CPU time, but left no profile", program,
                 duration((double)preload->elapsed_ns).text, duration((double)preload->children_cpu_ns).text);
-    message("a static program cannot load the sampler: link it without -static, or add '-Wl,-u,phase_version "
+    message("a static program cannot load libphase: link it without -static, or for samples add "
+            "'-Wl,-u,phase_version "
             "-lphase'");
     if (!preload->has_profile)
         message("for a program that is killed or calls _exit, set PHASE_FLUSH_SECONDS=1 to save the profile "

@@ -1,14 +1,17 @@
-/* Makes the programs that this process starts load libphase, and sample themselves or time MPI and OpenMP. */
+/* Makes the programs that this process starts load libphase, and sample themselves, time MPI and OpenMP or
+ * track their heap. */
 #pragma once
 
 #include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Changes the environment. Gives false after a message. */
+/* These change the environment, and give false after a message. */
 bool preload_parallel(void);
+bool preload_sampler(void);
+bool preload_heap(void);
 
-/* The rest is for sampling. */
+/* The rest is for the last two, under which every process writes a profile. */
 struct preload {
     char standings_path[PATH_MAX + 32]; /* see profile/standing.h */
     int64_t began_ns;

@@ -26,10 +26,6 @@ void places_ask(struct places *places, struct place place) {
         VEC_PUSH(places->all, {.place = place, .offset = place.address});
 }
 
-bool is_system_library(const char *path) {
-    return strncmp(path, "/usr/lib", strlen("/usr/lib")) == 0 || strncmp(path, "/lib", strlen("/lib")) == 0;
-}
-
 static const char *explain(struct places *places, const char *path, enum lack lack, bool has_lines) {
     switch (lack) {
     case LACKS_NOTHING:

@@ -1,6 +1,7 @@
 /* Turns a run's places into routines and source lines, from its store or else from its binaries. */
 #pragma once
 
+#include "profile/libraries.h"
 #include "profile/run/run.h"
 
 struct source_place {
@@ -43,9 +44,6 @@ void places_free(struct places *places);
 
 /* Adds the text of the sampled lines to the run's store, once their places have been resolved. */
 void places_store_sampled_text(const struct run *run);
-
-/* One that came in a package, and that the user does not compile. */
-bool is_system_library(const char *path);
 
 struct place_label {
     char text[400];

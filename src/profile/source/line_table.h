@@ -1,8 +1,8 @@
 /* One unit's part of .debug_line, in DWARF 2 to 5. */
 #pragma once
 
+#include "base/elf/ranges.h"
 #include "profile/source/location.h"
-#include "profile/source/ranges.h"
 
 struct line_table_file {
     struct text name;

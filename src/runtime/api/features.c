@@ -32,6 +32,7 @@
     X(events) \
     X(memory_budget) X(memory_gauges) X(memory_growth) X(memory_kernel) X(memory_periodic) \
     X(memory_points) X(memory_timeline) X(memory_usage) \
+    X(heap) X(heap_records) \
     X(line_counts) X(routine_names) X(untimed_files) \
     X(parallel_regions) X(parallel_figures) X(probes) X(one_file) \
     X(sampler) X(select) X(pacing) X(costs) X(metrics) X(violations) \

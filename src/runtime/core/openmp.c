@@ -3,8 +3,8 @@
 #include "runtime/core/feature.h"
 
 struct openmp_enclosing openmp_enclosing;
+const struct thread *openmp_leader;
 
-static const struct thread *initial_thread;
 static uint32_t leader_count;
 
 struct post *openmp_post_of_caller(void) {
@@ -95,13 +95,6 @@ void openmp_note_nested_stop(const struct thread *thread, const struct node *nod
     }
 }
 
-/* Until the initial thread knows of the runtime, it has opened no new node inside a parallel region. */
-const struct node *openmp_enclosing_of(const struct thread *leader) {
-    const struct node *top = stack_top(leader);
-    const struct node *published = leader->is_initial ? ACQUIRE(openmp_enclosing.node) : NULL;
-    return published ? published : top;
-}
-
 static const struct node *enclosing_node_of(const struct post *post) {
     for (; post->level > 1; post = post->leader) {
         const uint32_t lowest = MAX(post->leader->level, 1);
@@ -111,8 +104,8 @@ static const struct node *enclosing_node_of(const struct post *post) {
                 return node;
         }
     }
-    const struct thread *initial = ACQUIRE(initial_thread);
-    return initial ? openmp_enclosing_of(initial) : NULL;
+    const struct thread *leader = ACQUIRE(openmp_leader);
+    return leader && leader->is_initial ? openmp_enclosing_of(leader) : NULL;
 }
 
 bool openmp_may_have_moved(const struct thread *thread, const struct node *base) {
@@ -159,15 +152,18 @@ static void choose_role(struct thread *thread) {
     thread->post = thread->home;
     thread->role = is_worker ? OPENMP_WORKER : OPENMP_NONE;
     take_the_lead(thread);
+    const struct thread *none = NULL;
     if (thread->is_initial)
-        PUBLISH(initial_thread, thread);
+        PUBLISH(openmp_leader, thread);
+    else
+        __atomic_compare_exchange_n(&openmp_leader, &none, thread, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
     if (is_worker)
         openmp_move_worker(thread, true);
 }
 
 static void forget_parent(void) {
     openmp_enclosing.node = NULL;
-    initial_thread = NULL;
+    openmp_leader = NULL;
     leader_count = 0;
     posts_forget();
     openmp_runtime_after_fork();

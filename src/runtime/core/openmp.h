@@ -60,7 +60,34 @@ bool openmp_may_have_moved(const struct thread *thread, const struct node *base)
  */
 void openmp_move_worker(struct thread *thread, bool has_room);
 
-/* What a thread with no frame of its own works for, if `leader` leads it. Safe in a signal handler. */
-const struct node *openmp_enclosing_of(const struct thread *leader);
+/* The initial thread, or else the first that made a call, or NULL. */
+extern INTERNAL const struct thread *openmp_leader;
+
+/* What a thread with no frame of its own works for, if `leader` leads it. Until the initial thread knows of
+ * the runtime, it has opened no new node inside a parallel region. */
+ALWAYS_INLINE const struct node *openmp_enclosing_of(const struct thread *leader) {
+    const struct node *published = leader->is_initial ? ACQUIRE(openmp_enclosing.node) : NULL;
+    return published ? published : stack_top(leader);
+}
+
+struct working_place {
+    const struct thread *thread; /* whose node it is; NULL before any thread has made a call */
+    const struct node *node;
+    bool is_own;
+};
+
+/* The calling thread's innermost frame. For an OpenMP worker with nothing open, and for a thread that has
+ * made no call, it is the leader's. Safe in a signal handler. */
+ALWAYS_INLINE struct working_place openmp_working_place(void) {
+    const struct thread *own = this_thread;
+    if (LIKELY(own->root)) {
+        const struct node *top = stack_top(own);
+        if (LIKELY(own->role != OPENMP_WORKER) || top->depth > 0)
+            return (struct working_place){own, top, true};
+    }
+    const struct thread *leader = ACQUIRE(openmp_leader);
+    return (struct working_place){leader, leader ? openmp_enclosing_of(leader) : NULL, false};
+}
+
 /* True if the teams of several threads may have run side by side, so that a post had several holders. */
 bool openmp_has_rival_teams(void);

@@ -20,15 +20,19 @@ static struct standing standing_of(const struct profile *profile) {
     if (profile->process.flags & PROCESS_ONLY_SAMPLED)
         standing.class = profile->process.ranks > 0 ? STANDING_MPI_RANK : STANDING_ANY_PROCESS;
     for (size_t i = 0; i < profile->code.samples.count; i++)
-        standing.sampled_ns += profile->code.samples.items[i].cpu_ns;
+        standing.measured_ns += profile->code.samples.items[i].cpu_ns;
+    if (profile->heap.overviews.count > 0 && profile->code.samplings.count == 0)
+        standing.measured_ns = standing.cpu_ns;
+    if (profile->heap.overviews.count > 0 && (profile->heap.overviews.items[0].flags & HEAP_HAS_LINES))
+        standing.measured_ns += NS_PER_SECOND;
     return standing;
 }
 
 static bool must_yield(const struct standing *ours, const struct standing *theirs) {
     if (ours->class != theirs->class || ours->class == STANDING_CALLS_LIBPHASE)
         return ours->class < theirs->class;
-    return ours->sampled_ns != theirs->sampled_ns ? ours->sampled_ns < theirs->sampled_ns
-                                                  : ours->cpu_ns < theirs->cpu_ns;
+    return ours->measured_ns != theirs->measured_ns ? ours->measured_ns < theirs->measured_ns
+                                                    : ours->cpu_ns < theirs->cpu_ns;
 }
 
 bool claim_take(int *descriptor, const struct profile *profile) {
@@ -39,7 +43,7 @@ bool claim_take(int *descriptor, const struct profile *profile) {
     *descriptor = open(standings_path, O_RDWR | O_CLOEXEC);
     /* This process has outlived 'phase run', or is on a machine that lacks the folder. */
     if (*descriptor < 0)
-        return ours.class > STANDING_ANY_PROCESS || ours.sampled_ns >= NS_PER_SECOND;
+        return ours.class > STANDING_ANY_PROCESS || ours.measured_ns >= NS_PER_SECOND;
     struct standing theirs = {0};
     const off_t at = (off_t)(profile->process.rank * sizeof theirs);
     fcntl(*descriptor, F_SETLKW,

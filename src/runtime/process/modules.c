@@ -168,7 +168,12 @@ static bool find_code_file(uint64_t address, struct code_file *file) {
     return ACQUIRE(module->has_tables) || find_tables(module);
 }
 
-const struct code_finder modules_finder = {find_code_file, is_still_loaded};
+struct unwinder *modules_unwinder(void) {
+    static struct unwinder *unwinder;
+    if (!ACQUIRE(unwinder))
+        PUBLISH(unwinder, unwinder_new((struct code_finder){find_code_file, is_still_loaded}));
+    return ACQUIRE(unwinder);
+}
 
 uint32_t modules_program(void) {
     return modules_locate(getauxval(AT_ENTRY)).module;

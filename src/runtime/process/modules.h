@@ -16,8 +16,9 @@ static inline struct place modules_locate_call(const void *return_address) {
     return return_address ? modules_locate((uintptr_t)return_address - 1) : NO_PLACE;
 }
 
-/* For an unwinder, whose files are then modules. */
-extern const struct code_finder modules_finder;
+/* The process's unwinder, whose files are modules. The first call makes it, and must not be in a signal
+ * handler. NULL when memory has run out. */
+struct unwinder *modules_unwinder(void);
 
 /* The module of the executable, or NONE. */
 uint32_t modules_program(void);

@@ -2,6 +2,9 @@
 
 #include "base/files.h"
 
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct figure_list {
@@ -56,4 +59,21 @@ size_t proc_list_ancestors(uint32_t *pids, size_t capacity) {
          pid = proc_field_of((uint32_t)pid, STAT_PARENT, NULL))
         pids[count++] = (uint32_t)pid;
     return count;
+}
+
+void proc_each_thread(void (*visit)(uint32_t tid, void *context), void *context) {
+    _Alignas(struct dirent64) char entries[2048];
+    const int folder = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;) {
+        for (long at = 0; at < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+            uint64_t tid;
+            if (text_to_number(text_of(entry->d_name), 10, &tid))
+                visit((uint32_t)tid, context);
+            at += entry->d_reclen;
+        }
+    }
+    close(folder);
 }

@@ -32,3 +32,6 @@ uint64_t proc_field_of(uint32_t pid, enum stat_field field, char *state);
 
 /* The pids of this process's parent, of that one's and so on, short of init. Gives how many. */
 size_t proc_list_ancestors(uint32_t *pids, size_t capacity);
+
+/* Shows the id of each of this process's threads. One may be missed while others end. */
+void proc_each_thread(void (*visit)(uint32_t tid, void *context), void *context);

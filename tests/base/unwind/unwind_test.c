@@ -24,7 +24,7 @@ static volatile uint32_t comparisons;
 
 static void prepare(void) {
     backtrace((void *[1]){0}, 1); /* loads libgcc */
-    unwinder = unwinder_new(modules_finder);
+    unwinder = modules_unwinder();
     CHECK(unwinder);
 }
 
@@ -318,7 +318,7 @@ TEST(wild_registers_cause_no_fault) {
 #else
 
 TEST(other_processors_give_no_stack) {
-    CHECK_EQUAL(unwind(unwinder_new(modules_finder), &(ucontext_t){0})->end, UNWIND_UNSUPPORTED);
+    CHECK_EQUAL(unwind(modules_unwinder(), &(ucontext_t){0})->end, UNWIND_UNSUPPORTED);
 }
 
 #endif

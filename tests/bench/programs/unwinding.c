@@ -14,7 +14,7 @@ static double now_ns(void) {
 
 static NEVER_INLINE void measure(void) {
     enum { ROUNDS = 200, REPEATS = 100 };
-    struct unwinder *unwinder = unwinder_new(modules_finder);
+    struct unwinder *unwinder = modules_unwinder();
     ucontext_t context;
     getcontext(&context);
     double least = 1e9;

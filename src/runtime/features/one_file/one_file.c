@@ -7,6 +7,7 @@
 #include "runtime/core/entry.h"
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
+#include "runtime/features/heap/tracker.h"
 #include "runtime/features/one_file/relay.h"
 #include "runtime/features/one_file/roll.h"
 #include "runtime/process/aftermath.h"
@@ -106,6 +107,7 @@ static void pack(const struct snapshot *snapshot, const void *context) {
 
 static void pack_own_profile(struct gathering *gathering) {
     gathering->obstacle.reason = lifecycle_finished_early() ? OBSTACLE_FINISHED : OBSTACLE_NO_MEMORY;
+    tracker_conclude(false);
     is_packing = true;
     writer_run(ENDING_EXIT, 0, false, pack, gathering);
     is_packing = false;

@@ -1,7 +1,6 @@
 /* The table that the preloaded libraries call, and what they tell of the process as a whole. */
 #include "profile/probes.h"
 
-#include "base/elf/loaded.h"
 #include "base/message.h"
 #include "runtime/core/entry.h"
 #include "runtime/core/feature.h"
@@ -10,6 +9,7 @@
 #include "runtime/features/one_file/one_file.h"
 #include "runtime/features/parallel/figures.h"
 #include "runtime/features/parallel/regions.h"
+#include "runtime/process/copies.h"
 #include "runtime/process/lifecycle.h"
 #include "runtime/process/rank.h"
 
@@ -60,31 +60,17 @@ struct probes *phase_probes(void) {
     return &table;
 }
 
-static bool holds_this_copy(const struct dl_phdr_info *file) {
-    for (size_t i = 0; i < file->dlpi_phnum; i++)
-        if (file->dlpi_phdr[i].p_type == PT_LOAD &&
-            (uintptr_t)&table - file->dlpi_addr - file->dlpi_phdr[i].p_vaddr < file->dlpi_phdr[i].p_memsz)
-            return true;
-    return false;
-}
-
-/* The program is the first file. */
-static int take_over_table(struct dl_phdr_info *file, size_t size, void *is_in_program) {
-    if (!*(bool *)is_in_program) {
-        *(bool *)is_in_program = holds_this_copy(file);
-        return !*(bool *)is_in_program;
-    }
+static void take_over_table(const struct dl_phdr_info *file) {
     const elf_function other = elf_loaded_function(file, "phase_probes");
     if (other)
         *((struct probes * (*)(void)) other)() = table;
     if (elf_loaded_function(file, "phase_preloaded"))
         attach();
-    return 0;
 }
 
-/* The preloaded libraries bring libphase.so along. Their regions belong in the tree of the program's copy. */
+/* Their regions belong in the tree of the program's copy. */
 __attribute__((constructor(101))) static void serve_preloaded_libraries(void) {
-    dl_iterate_phdr(take_over_table, &(bool){false});
+    copies_visit_libraries(take_over_table);
 }
 
 static void read_setting(void) {

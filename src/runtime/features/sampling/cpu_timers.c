@@ -9,10 +9,9 @@
 #include "runtime/core/thread.h"
 #include "runtime/features/sampling/task_clocks.h"
 #include "runtime/features/sampling/weights.h"
+#include "runtime/process/proc.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -78,30 +77,17 @@ static void start_timer(struct timer *timer, bool is_new) {
         timer->task_clock = task_clock_open(timer->tid);
 }
 
-static void note_thread(uint32_t tid, bool is_new) {
+static void note_thread(uint32_t tid, void *is_new) {
     const uint64_t known = map_get(&timers.by_tid, tid);
     if (known)
         timers.all.items[known - 1].is_listed = true;
     else if (VEC_PUSH(timers.all, {tid, NO_TIMER, true, NULL}) &&
              map_put(&timers.by_tid, tid, timers.all.count))
-        start_timer(&VEC_LAST(timers.all), is_new);
+        start_timer(&VEC_LAST(timers.all), *(const bool *)is_new);
 }
 
 static void list_threads(bool are_new) {
-    static _Alignas(struct dirent64) char entries[8192];
-    const int folder = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0)
-        return;
-    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;) {
-        for (long at = 0; at < size;) {
-            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
-            uint64_t tid;
-            if (text_to_number(text_of(entry->d_name), 10, &tid))
-                note_thread((uint32_t)tid, are_new);
-            at += entry->d_reclen;
-        }
-    }
-    close(folder);
+    proc_each_thread(note_thread, &are_new);
 }
 
 /* A listing can miss a thread while others end, so each absence is checked. */

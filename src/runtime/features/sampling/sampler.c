@@ -37,12 +37,11 @@ static struct progress {
     bool was_displaced;
     int64_t cpu_at_start_ns;
     uint64_t sampled_ns;
-    const struct thread *leader; /* the initial thread, or else the first that made a call */
 } progress;
 
 static void take_sample(const ucontext_t *context, uint64_t cpu_ns) {
     const int64_t began_ns = clock_ns(CLOCK_MONOTONIC);
-    if (samples_take(context, ACQUIRE(progress.leader), cpu_ns))
+    if (samples_take(context, cpu_ns))
         SHARED_ADD(progress.sampled_ns, cpu_ns);
     weights_rest_after(clock_ns(CLOCK_MONOTONIC) - began_ns);
 }
@@ -124,11 +123,6 @@ __attribute__((constructor(101))) static void start_at_load(void) {
         thread_start_at_load();
 }
 
-static void choose_leader(struct thread *thread) {
-    if (thread->is_initial || !LOAD(progress.leader))
-        PUBLISH(progress.leader, thread);
-}
-
 static void forget_parent(void) {
     progress = (struct progress){0};
     cpu_timers_forget();
@@ -159,7 +153,6 @@ const struct feature sampler_feature = {
     .start = start,
     .after_fork = forget_parent,
     .start_child = start_sampling,
-    .thread_start = choose_leader,
     .purge = purge,
     .finish = cpu_timers_stop,
     .snapshot = add_samples,

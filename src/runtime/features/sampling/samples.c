@@ -86,19 +86,18 @@ bool samples_add(const struct thread *thread, struct sample_key key, uint64_t cp
     return entry != NULL;
 }
 
-bool samples_take(const ucontext_t *context, const struct thread *leader, uint64_t cpu_ns) {
-    const struct thread *own = this_thread;
-    const bool has_own_frames = own->root && (own->home->level == 0 || stack_top(own)->depth > 0);
-    if (!has_own_frames && !leader)
+bool samples_take(const ucontext_t *context, uint64_t cpu_ns) {
+    const struct working_place at = openmp_working_place();
+    if (!at.thread)
         return false;
-    const struct node *node = has_own_frames ? stack_top(own) : openmp_enclosing_of(leader);
-    struct sample_key key = {node, node->depth > 0 ? modules_locate_call(LOAD(node->site)) : NO_PLACE,
+    struct sample_key key = {at.node,
+                             at.node->depth > 0 ? modules_locate_call(LOAD(at.node->site)) : NO_PLACE,
                              stacks_take(context), TAG_OF_NODE};
-    if (!has_own_frames)
-        key.thread_tag = sampled_thread_tag(leader, key.stack.place.module);
-    else
+    if (at.is_own)
         sampled_thread_note_seat();
-    return samples_add(has_own_frames ? own : leader, key, cpu_ns);
+    else
+        key.thread_tag = sampled_thread_tag(at.thread, key.stack.place.module);
+    return samples_add(at.thread, key, cpu_ns);
 }
 
 void samples_purge(const struct thread *thread) {

@@ -15,9 +15,8 @@ struct sample_key {
 
 /* Makes an empty table and tree of stacks, in a fork's child too. False when memory has run out. */
 bool samples_start(uint32_t limit);
-/* Adds a sample of the calling thread, which works for `leader` if it has no frame of its own. `leader` may
- * be NULL. False if the sample was dropped. May change errno. */
-bool samples_take(const ucontext_t *context, const struct thread *leader, uint64_t cpu_ns);
+/* Adds a sample of the calling thread. False if it was dropped. May change errno. */
+bool samples_take(const ucontext_t *context, uint64_t cpu_ns);
 /* The node is one of `thread`. Once the table is half full, a new key loses its stack. From three quarters on
  * it also goes to the thread's root. Once the table is full it is dropped, which gives false. All this is
  * counted. */

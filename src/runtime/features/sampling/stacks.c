@@ -24,8 +24,7 @@ static size_t size_for(uint32_t limit) {
 }
 
 bool stacks_start(uint32_t limit) {
-    if (!unwinder)
-        unwinder = unwinder_new(modules_finder);
+    unwinder = modules_unwinder();
     if (tree)
         pages_unmap(tree, size_for(tree->chains.limit));
     tree = pages_map(size_for(limit));

@@ -1,4 +1,4 @@
-#include "profile/source/ranges.h"
+#include "base/elf/ranges.h"
 
 /* The kinds of entries in .debug_rnglists: DWARF 5, section 7.25. */
 enum {
