@@ -1,7 +1,7 @@
 /* What each preloaded library has: the way to the runtime, and to the function that it stands in for. */
 #pragma once
 
-#include "profile/probes.h"
+#include "profile/contracts/probes.h"
 
 typedef void (*any_function)(void);
 

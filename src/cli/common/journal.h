@@ -1,9 +1,9 @@
-/* What the programs under 'phase run' have told of themselves: see profile/journal.h. */
+/* What the programs under 'phase run' have told of themselves: see profile/contracts/journal.h. */
 #pragma once
 
 #include "base/arena.h"
 #include "base/vec.h"
-#include "profile/journal.h"
+#include "profile/contracts/journal.h"
 #include "profile/run/load.h"
 
 struct journal_program {

@@ -5,9 +5,9 @@
 #include "base/message.h"
 #include "cli/common/child.h"
 #include "cli/common/prefix.h"
-#include "profile/heap_probes.h"
-#include "profile/probes.h"
-#include "profile/standing.h"
+#include "profile/contracts/heap_probes.h"
+#include "profile/contracts/probes.h"
+#include "profile/contracts/standing.h"
 #include "report/text/units.h"
 
 #include <errno.h>

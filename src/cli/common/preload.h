@@ -13,7 +13,7 @@ bool preload_heap(void);
 
 /* The rest is for the last two, under which every process writes a profile. */
 struct preload {
-    char standings_path[PATH_MAX + 32]; /* see profile/standing.h */
+    char standings_path[PATH_MAX + 32]; /* see profile/contracts/standing.h */
     int64_t began_ns;
     /* preload_end fills in the rest. */
     int64_t elapsed_ns;

@@ -1,7 +1,7 @@
 /* The allocator underneath: the next definition of each function of the malloc family. */
 #pragma once
 
-#include "profile/heap_probes.h"
+#include "profile/contracts/heap_probes.h"
 
 struct allocator {
     void *(*malloc)(size_t size);

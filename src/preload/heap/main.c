@@ -1,5 +1,5 @@
 /* Runs the program's main, and keeps the frame of a Fortran main program until the heap has been scanned. */
-#include "profile/heap_probes.h"
+#include "profile/contracts/heap_probes.h"
 
 #include <alloca.h>
 #include <dlfcn.h>

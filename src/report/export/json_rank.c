@@ -38,7 +38,7 @@ static const struct vocabulary vocabularies[] = {
      "fault",
      {"reused_address", "double_free", "unknown_address", "null_address", "size_recovered", "size_wrapped",
       "size_impossible"}},
-    {"heap-overview", "flags", {"scanned", "thinned", "cut_short"}},
+    {"heap-overview", "flags", {"scanned", "thinned", "cut_short", "has_lines"}},
     {"resident-part", "kind", {"static", "stacks", "shared", "files", "libphase"}},
 };
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/output.h"
-#include "profile/standing.h"
+#include "profile/contracts/standing.h"
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
 

@@ -1,5 +1,5 @@
-/* If several processes have one rank, decides which of them writes its profile: see profile/standing.h. Safe
- * in a signal handler. */
+/* If several processes have one rank, decides which of them writes its profile: see
+ * profile/contracts/standing.h. Safe in a signal handler. */
 #pragma once
 
 #include "profile/profile.h"

@@ -1,7 +1,7 @@
 #include "runtime/process/journal.h"
 
 #include "base/output.h"
-#include "profile/journal.h"
+#include "profile/contracts/journal.h"
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
 #include "runtime/process/proc.h"

@@ -2,8 +2,8 @@
  * allocation from each site has to stand in for those. */
 #pragma once
 
+#include "profile/contracts/heap_probes.h"
 #include "profile/heap.h"
-#include "profile/heap_probes.h"
 
 /* Finds the frame of the main program, installs the signal handlers and looks at shared memory, each when its
  * time has come. True if the site has debug information. Keeps errno. */

@@ -1,7 +1,7 @@
 /* Follows the blocks that libphase_heap.so tells of, from the first call of the malloc family to the end. */
 #pragma once
 
-#include "profile/heap_probes.h"
+#include "profile/contracts/heap_probes.h"
 
 /* Ends tracking, and finds which blocks are lost. Only the first call does anything. `is_exiting` says that
  * the calling thread is inside exit. */

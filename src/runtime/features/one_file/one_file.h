@@ -2,7 +2,7 @@
  * into its own file. Whatever goes wrong, each rank still writes its own files at exit. */
 #pragma once
 
-#include "profile/probes.h"
+#include "profile/contracts/probes.h"
 
 /* See `enrol` and `gather` in struct probes. */
 void one_file_enrol(const struct rank_channel *channel);

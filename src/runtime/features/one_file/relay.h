@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "profile/probes.h"
+#include "profile/contracts/probes.h"
 
 /* Why a rank has nothing to give. A `reason` of 0 stands for none, and the others are the caller's. */
 struct obstacle {

@@ -1,5 +1,5 @@
 /* The table that the preloaded libraries call, and what they tell of the process as a whole. */
-#include "profile/probes.h"
+#include "profile/contracts/probes.h"
 
 #include "base/message.h"
 #include "runtime/core/entry.h"

@@ -3,9 +3,9 @@
  * them. */
 #pragma once
 
-#include "profile/probes.h"
+#include "profile/contracts/probes.h"
 
-/* Entry points: see profile/probes.h. */
+/* Entry points: see profile/contracts/probes.h. */
 void *probe_open(struct probe *probe, const void *site);
 void *probe_reopen(struct probe *probe, const void *site);
 int64_t probe_close(void *frame);
