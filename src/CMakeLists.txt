@@ -40,7 +40,7 @@ function(phase_add_part name)
   target_link_libraries(${name} PRIVATE phase_private)
 endfunction()
 
-phase_add_part(phase_common base/*.c base/elf/*.c base/unwind/*.c select/*.c profile/*.c profile/tau/*.c)
+phase_add_part(phase_common base/*.c base/elf/*.c base/lines/*.c base/unwind/*.c select/*.c profile/*.c profile/tau/*.c)
 phase_add_part(phase_runtime runtime/*/*.c runtime/features/*/*.c ../fortran_bindings/*.c)
 phase_add_part(phase_shared_only ../fortran_bindings/shared_only/*.c)
 phase_add_part(phase_analysis profile/tau/read/*.c profile/source/*.c profile/files/*.c profile/run/*.c

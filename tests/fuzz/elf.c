@@ -3,9 +3,9 @@
  * format. */
 #include "base/elf/notes.h"
 #include "base/files.h"
-#include "profile/source/callees.h"
+#include "base/lines/callees.h"
+#include "base/lines/debug_info.h"
 #include "profile/source/debug_file.h"
-#include "profile/source/debug_info.h"
 #include "profile/source/inflate.h"
 
 #include <elf.h>

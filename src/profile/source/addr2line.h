@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/elf/names.h"
-#include "profile/source/location.h"
+#include "base/lines/location.h"
 
 /* Replaces the chain of each location that `is_wanted`, if addr2line has a line for it. Gives LACKS_NOTHING,
  * or what kept it from answering. */

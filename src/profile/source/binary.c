@@ -1,43 +1,9 @@
 #include "profile/source/binary.h"
 
+#include "base/lines/by_symbol.h"
+#include "base/lines/debug_info.h"
 #include "profile/source/addr2line.h"
-#include "profile/source/callees.h"
 #include "profile/source/debug_file.h"
-#include "profile/source/debug_info.h"
-
-/* Code outside any symbol, such as the stubs that call shared libraries, has no lines however the program is
- * compiled. */
-static void take_symbols(struct elf_names *names, struct locations *locations) {
-    struct callees callees = {&names->symbols};
-    const struct elf_symbol *previous = NULL;
-    for (size_t i = 0; i < locations->all.count; i++) {
-        struct location *location = &locations->all.items[i];
-        const struct elf_symbol *symbol = elf_symbols_find(&names->symbols, location->address);
-        const struct text callee = callee_at(&callees, location->address);
-        location->callee = callee.length > 0 ? location_pool_keep(locations->pool, callee) : NULL;
-        const struct elf_symbol *own = own_callee_at(&names->symbols, location->address);
-        location->own_callee =
-            own ? location_pool_keep(locations->pool, text_of(elf_name_of(names, own).text)) : NULL;
-        location->offset = location->address - (symbol ? symbol->address : 0);
-        location->is_glue =
-            symbol && (symbol == previous ? location[-1].is_glue : elf_name_is_glue(names, symbol));
-        location->is_outlined = symbol && elf_name_is_outlined(symbol->name);
-        location->lack = names->symbols.is_stripped ? LACKS_SYMBOLS
-                         : symbol                   ? LACKS_LINE_TABLE
-                                                    : LACKS_NOTHING;
-        previous = symbol;
-    }
-    callees_free(&callees);
-}
-
-static void name_the_rest(struct elf_names *names, struct locations *locations) {
-    for (size_t i = 0; i < locations->all.count; i++) {
-        struct source_link *link = &locations->all.items[i].innermost;
-        const struct elf_symbol *symbol = elf_symbols_find(&names->symbols, locations->all.items[i].address);
-        if (symbol && !link->routine && !link->inlined_at)
-            link->routine = location_pool_keep(locations->pool, text_of(elf_name_of(names, symbol).text));
-    }
-}
 
 static bool is_any(const struct elf_symbol *symbol) {
     return true;
@@ -74,12 +40,12 @@ void binary_locate(const char *path, const char *build_id, struct locations *loc
     elf_symbols_load(&names.symbols, path);
     struct debug_file debug;
     debug_file_open(&debug, &names.symbols, path, build_id);
-    take_symbols(&names, locations);
+    locations_take_symbols(&names, locations);
     const enum lack lack = take_lines(path, &debug, &names, locations);
     for (size_t i = 0; lack != LACKS_NOTHING && i < locations->all.count; i++)
         if (locations->all.items[i].lack != LACKS_NOTHING)
             locations->all.items[i].lack = lack;
-    name_the_rest(&names, locations);
+    locations_name_the_rest(&names, locations);
     elf_names_free(&names);
     debug_file_free(&debug);
 }

@@ -2,8 +2,8 @@
  * profile: see store_file.h. */
 #pragma once
 
+#include "base/lines/location.h"
 #include "base/map.h"
-#include "profile/source/location.h"
 
 enum { LAST_STORED_LINE = 1 << 22 };
 

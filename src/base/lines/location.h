@@ -1,5 +1,5 @@
-/* What is known of an address in a program or library. Only the command uses this folder. It ends when memory
- * runs out, so nothing here checks for that. */
+/* What is known of an address in a program or library. Nothing in this folder uses malloc or stdio. When
+ * memory runs out, which pages_failures tells, results are safe to read but may be wrong. */
 #pragma once
 
 #include "base/names.h"
@@ -21,6 +21,7 @@ enum lack {
     LACKS_ADDR2LINE,
     LACKS_NEWER_ADDR2LINE,
     LACKS_READABLE_DWARF,
+    LACKS_LINE_IN_TAU, /* in no file */
 };
 
 /* The fields are explained at struct source_place. */
@@ -48,10 +49,11 @@ struct locations {
 };
 
 static inline const char *location_pool_keep(struct location_pool *pool, struct text text) {
-    return names_intern(&pool->texts, text)->text;
+    const struct name *name = names_intern(&pool->texts, text);
+    return name ? name->text : "";
 }
 
-/* Adds an empty link around `inner`, and gives it. */
+/* Adds an empty link around `inner`, and gives it; or NULL. */
 static inline struct source_link *location_pool_link(struct location_pool *pool, struct source_link *inner) {
     inner->inlined_at = arena_alloc(&pool->storage, sizeof *inner);
     return inner->inlined_at;

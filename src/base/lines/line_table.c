@@ -1,4 +1,4 @@
-#include "profile/source/line_table.h"
+#include "base/lines/line_table.h"
 
 #include "base/output.h"
 

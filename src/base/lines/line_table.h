@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/elf/ranges.h"
-#include "profile/source/location.h"
+#include "base/lines/location.h"
 
 struct line_table_file {
     struct text name;

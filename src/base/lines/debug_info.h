@@ -4,7 +4,7 @@
 
 #include "base/elf/dwarf.h"
 #include "base/elf/names.h"
-#include "profile/source/location.h"
+#include "base/lines/location.h"
 
 /* For each address that a unit has, sets the chain of links and `lack`. `names` must have no scopes yet, and
  * gets those of the units that were read. False if no unit could be read at all. */

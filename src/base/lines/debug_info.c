@@ -1,6 +1,6 @@
-#include "profile/source/debug_info.h"
+#include "base/lines/debug_info.h"
 
-#include "profile/source/line_table.h"
+#include "base/lines/line_table.h"
 
 enum { MOST_ORIGINS = 8, LONGEST_CHAIN = 200 };
 
@@ -46,12 +46,14 @@ struct reader {
     for (size_t index = locations_from(locations, (range).start); \
          (index) < (locations)->all.count && (locations)->all.items[index].address < (range).end; (index)++)
 
-static void list_units(struct reader *reader) {
+static bool list_units(struct reader *reader) {
     uint32_t offset_size;
     for (struct section_cursor section = cursor_at(reader->dwarf.info, 0); section.left > 0;) {
-        VEC_PUSH(reader->unit_offsets, reader->dwarf.info.length - section.left);
+        if (!VEC_PUSH(reader->unit_offsets, reader->dwarf.info.length - section.left))
+            return false;
         dwarf_take_unit(&section, &offset_size);
     }
+    return true;
 }
 
 static void add_scopes(struct reader *reader, const struct dwarf_unit *unit) {
@@ -180,6 +182,8 @@ static void link_routines(struct reader *reader, struct location *location, size
         if (instance->outer == 0 || length == LONGEST_CHAIN || (routine.is_outlined && location->is_outlined))
             break;
         link = location_pool_link(reader->locations->pool, link);
+        if (!link)
+            return;
         set_line(reader, link, instance->call_file, instance->call_line);
         number = instance->outer;
     }
@@ -209,10 +213,9 @@ static void read_unit(struct reader *reader) {
 bool debug_info_locate(const struct dwarf *dwarf, struct elf_names *names, struct locations *locations) {
     struct reader reader = {names, locations, *dwarf};
     names->has_scopes = true;
-    VEC_RESIZE(reader.claims, locations->all.count);
-    list_units(&reader);
+    const bool fits = VEC_RESIZE(reader.claims, locations->all.count) && list_units(&reader);
     bool is_readable = false;
-    while (dwarf_unit_open(&reader.unit, &reader.dwarf, reader.unit.end)) {
+    while (fits && dwarf_unit_open(&reader.unit, &reader.dwarf, reader.unit.end)) {
         is_readable |= reader.unit.root.tag != 0;
         claim_addresses(&reader);
         if (reader.claimed.count > 0)

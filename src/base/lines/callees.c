@@ -1,4 +1,4 @@
-#include "profile/source/callees.h"
+#include "base/lines/callees.h"
 
 #include "base/elf/cursor.h"
 
