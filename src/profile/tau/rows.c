@@ -159,6 +159,8 @@ bool tau_rows_each(struct tau_rows *rows, uint32_t thread, tau_row_visitor *visi
         if (*first == 0)
             continue;
         *first = 0;
+        if (rows->filter && !rows->filter->passes(node_at(rows, node)->name, rows->filter->context))
+            continue;
         struct tau_row flat = {.node = node};
         if (!add_namesakes(rows, &flat))
             return false;

@@ -51,16 +51,23 @@ struct tau_children {
     uint64_t total;
 };
 
+/* Tells which regions get rows, by the index of their name. */
+struct tau_row_filter {
+    bool (*passes)(uint32_t name, const void *context);
+    const void *context;
+};
+
 /* Working memory, prepared once for all threads. Links hold an index + 1, so 0 is "none". Zeros are never
  * stored, so that the pages for a long run of leaves, or of names that stand once, take no memory. */
 struct tau_rows {
     const struct profile *profile;
     struct tau_layout layout;
-    uint32_t metric;                   /* an index, or WALL_TIME */
-    VEC(struct tau_children) children; /* by node */
-    index_vec outer;                   /* from derive_recursion; empty until a row has several nodes */
-    index_vec next_namesake;           /* by node */
-    index_vec first_namesake;          /* by name */
+    const struct tau_row_filter *filter; /* the caller's to set; NULL for all rows */
+    uint32_t metric;                     /* an index, or WALL_TIME */
+    VEC(struct tau_children) children;   /* by node */
+    index_vec outer;                     /* from derive_recursion; empty until a row has several nodes */
+    index_vec next_namesake;             /* by node */
+    index_vec first_namesake;            /* by name */
     index_vec row_of_context;
     index_vec first_event; /* by thread */
     index_vec next_event;
@@ -75,6 +82,11 @@ struct tau_rows {
 bool tau_rows_prepare(struct tau_rows *rows, const struct profile *profile, struct tau_layout layout,
                       uint32_t metric);
 void tau_rows_free(struct tau_rows *rows);
+
+/* Their amounts are nanoseconds then, which TAU gives as microseconds. */
+static inline bool tau_rows_are_times(const struct tau_rows *rows) {
+    return rows->metric == WALL_TIME || rows->profile->metrics.items[rows->metric].unit == UNIT_NANOSECONDS;
+}
 
 typedef void tau_row_visitor(struct tau_rows *rows, const struct tau_row *row, void *context);
 bool tau_rows_each(struct tau_rows *rows, uint32_t thread, tau_row_visitor *visit, void *context);

@@ -177,9 +177,8 @@ static void put_microseconds(struct output *output, uint64_t ns) {
 }
 
 void tau_put_row_figures(struct output *output, const struct tau_rows *rows, const struct tau_row *row) {
-    const bool is_time =
-        rows->metric == WALL_TIME || rows->profile->metrics.items[rows->metric].unit == UNIT_NANOSECONDS;
-    void (*const put_amount)(struct output *, uint64_t) = is_time ? put_microseconds : put_unsigned;
+    void (*const put_amount)(struct output *, uint64_t) =
+        tau_rows_are_times(rows) ? put_microseconds : put_unsigned;
     put_unsigned(output, row->calls);
     put_char(output, ' ');
     put_unsigned(output, row->child_calls);

@@ -1,8 +1,11 @@
-/* The functions of phase_tau.h. */
+/* The functions of phase_tau.h, but for those of the tau_*.c beside this file. */
 #include "phase_tau.h"
 
+#include "base/message.h"
 #include "base/output.h"
 #include "runtime/api/numbered.h"
+#include "runtime/api/tau_groups.h"
+#include "runtime/api/tau_names.h"
 #include "runtime/api/totals.h"
 #include "runtime/core/entry.h"
 #include "runtime/core/fast_path.h"
@@ -13,6 +16,7 @@
 #include "runtime/process/dumps.h"
 #include "runtime/process/lifecycle.h"
 #include "runtime/process/metadata.h"
+#include "runtime/process/paths.h"
 #include "runtime/process/rank.h"
 
 /* Longer than any name that is put together from parts; the rest is cut. */
@@ -53,6 +57,36 @@ void Tau_stop(const char *name) {
 }
 
 void Tau_static_phase_stop(const char *name) ALIAS_OF(Tau_stop);
+void Tau_pure_start(const char *name) ALIAS_OF(Tau_start);
+void Tau_pure_stop(const char *name) ALIAS_OF(Tau_stop);
+
+void Tau_set_node(int node) {
+    rank_set(node);
+}
+
+void Tau_metadata(const char *name, const char *value) {
+    metadata_set(text_of(name), text_of(value), CALL_SITE);
+}
+
+void Tau_trigger_userevent(const char *name, double value) {
+    events_add_by_name(text_of(name), 0, value, CALL_SITE);
+}
+
+int Tau_dump(void) {
+    return dumps_thread();
+}
+
+int Tau_dump_prefix(const char *prefix) {
+    return dumps_all_threads(text_of(prefix), CALL_SITE);
+}
+
+void phase_tau_register_fork(int32_t node, int wants_parents_data) {
+    if (wants_parents_data && !(LOAD(runtime_gate) & GATE_OFF))
+        message("TAU_INCLUDE_PARENT_DATA is not supported; the profile of rank %d begins at the fork", node);
+    if (node >= 0 && node != Tau_get_node())
+        paths_leave_fork_folder();
+    rank_set(node);
+}
 
 void phase_tau_init(int *argc, char ***argv) {
     lifecycle_touch();
@@ -75,8 +109,13 @@ static void *create(struct text name, const char *type, uint64_t mask, const cha
         group += strlen(prefix);
     char buffer[JOINED_SIZE];
     union packed_handle timer = {NULL};
-    timing_create_with(timer.words, joined(buffer, name, " ", text_of(type)),
-                       &(struct region_traits){text_of(group), (uint32_t)mask, REGION_MASKED}, site);
+    const struct text whole = joined(buffer, name, " ", text_of(type));
+    const struct region_traits traits = tau_group_traits(mask, text_of(group));
+    timing_create_with(timer.words, whole, &traits, site);
+    if (whole.start == buffer && timer.opaque && thread_enter()) {
+        tau_names_note(timer.words[0] >> HANDLE_ID_SHIFT, name, text_of(type));
+        thread_leave();
+    }
     return (void *)timer.opaque;
 }
 
@@ -148,7 +187,9 @@ void phase_tau_rename(const void *timer, const char *name, const char *type) {
     if (region != NONE) {
         char buffer[JOINED_SIZE];
         const struct text stem = name ? text_of(name) : name_text(catalog_name(region));
-        catalog_rename(region, catalog_intern(joined(buffer, stem, " ", text_of(type)))->id);
+        const uint32_t shown_as = catalog_intern(joined(buffer, stem, " ", text_of(type)))->id;
+        tau_names_note(shown_as, name ? stem : text_of(tau_names_parts(region).name), text_of(type));
+        catalog_rename(region, shown_as);
     }
     thread_leave();
 }
@@ -167,6 +208,36 @@ phase_totals phase_tau_read(const void *timer) {
     return totals_in_microseconds(WORDS_OF(timer), CALL_SITE);
 }
 
+void phase_tau_set_mask(const void *timer, uint64_t mask) {
+    struct thread *thread = thread_enter();
+    if (!thread)
+        return;
+    const uint32_t region = handle_id(thread, WORDS_OF(timer), HANDLE_REGION, CALL_SITE);
+    const struct region_traits traits = tau_group_traits(mask, text_of(""));
+    if (region != NONE)
+        catalog_remask(region, traits.mask);
+    if (region != NONE && traits.group.length > 0)
+        catalog_regroup(region, catalog_intern(traits.group)->id);
+    thread_leave();
+}
+
+phase_tau_description phase_tau_describe(const void *timer) {
+    phase_tau_description description = {"", "", "", 0};
+    struct thread *thread = thread_enter();
+    if (!thread)
+        return description;
+    const uint32_t region = handle_id(thread, WORDS_OF(timer), HANDLE_REGION, CALL_SITE);
+    if (region != NONE) {
+        const struct region_attributes *attributes = region_attributes(region);
+        const struct timer_parts parts = tau_names_parts(tau_names_shown(region));
+        description = (phase_tau_description){
+            parts.name, parts.type, attributes->group == NONE ? "" : catalog_name(attributes->group)->text,
+            tau_group_mask(attributes)};
+    }
+    thread_leave();
+    return description;
+}
+
 void phase_tau_event_once(void **event, const char *name) {
     if (ACQUIRE(*event))
         return;
@@ -183,6 +254,14 @@ void phase_tau_context_event(const void *event, double value) {
     events_add_by_handle(WORDS_OF(event), EVENT_WITH_CONTEXT, value, CALL_SITE);
 }
 
+void phase_tau_rename_event(const void *event, const char *name) {
+    events_rename(WORDS_OF(event), text_of(name), CALL_SITE);
+}
+
+void phase_tau_switch_context(const void *event, int on) {
+    events_switch_context(WORDS_OF(event), on != 0, CALL_SITE);
+}
+
 void phase_tau_context_metadata(const char *name, const char *value) {
     const struct thread *thread = thread_enter();
     if (!thread)
@@ -196,10 +275,6 @@ void phase_tau_context_metadata(const char *name, const char *value) {
 
 void phase_tau_set_context(int32_t context) {
     rank_set_context(context);
-}
-
-void phase_tau_switch_mask(uint64_t mask, int on) {
-    groups_switch_mask((uint32_t)mask, on != 0);
 }
 
 void phase_tau_snapshot(const char *label, int is_numbered, int64_t number) {

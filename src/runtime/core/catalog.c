@@ -188,6 +188,14 @@ void catalog_regroup(uint32_t id, uint32_t group) {
     shared_unlock();
 }
 
+void catalog_remask(uint32_t id, uint32_t mask) {
+    shared_lock();
+    struct region_attributes attributes = *region_attributes(id);
+    attributes.mask = mask;
+    describe(id, region_flags(id), attributes);
+    shared_unlock();
+}
+
 static bool is_identifier(struct text text) {
     for (size_t i = 0; i < text.length; i++) {
         const char letter = ascii_lower(text.start[i]);

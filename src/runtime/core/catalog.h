@@ -83,6 +83,7 @@ uint32_t catalog_declare(struct text raw, const struct region_traits *traits);
 /* These change the attributes of a defined region, unless memory has run out. */
 void catalog_rename(uint32_t id, uint32_t shown_as);
 void catalog_regroup(uint32_t id, uint32_t group);
+void catalog_remask(uint32_t id, uint32_t mask);
 
 /* Gives back the memory that finds names by their bytes, for a process that measures no more. Calls that are
  * under way still get the right ids, only slowly. Never waits: it does nothing if the shared lock is taken.

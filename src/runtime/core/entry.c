@@ -44,9 +44,12 @@ __attribute__((constructor(101))) static void stay_loaded(void) {
     errno = saved_errno;
 }
 
+/* A link defines this to switch the library off, as $(TAU_DISABLE) of the stub Makefile does. */
+extern EXPORTED __attribute__((weak)) const char phase_is_linked_off;
+
 static void start_process(void) {
     settings_load();
-    if (!setting_flag("PHASE_ENABLE", true)) {
+    if (&phase_is_linked_off || !setting_flag("PHASE_ENABLE", true)) {
         gate_set(GATE_OFF);
         return;
     }

@@ -14,12 +14,13 @@
 struct request {
     const struct thread *thread; /* NULL for all */
     struct text text;
+    const struct tau_row_filter *filter;
 };
 
 /* By thread number, what its file has defined so far. Only writer jobs use them. */
 static VEC(struct tau_snapshot_ids) snapshot_ids;
 
-static void run_for(struct thread *thread, writer_job *job, const void *context) {
+void dumps_run(struct thread *thread, writer_job *job, const void *context) {
     const int64_t before = clock_ticks();
     writer_run(ENDING_RUNNING, 0, false, job, context);
     ADD(thread->overhead_ticks, clock_ticks() - before);
@@ -27,25 +28,27 @@ static void run_for(struct thread *thread, writer_job *job, const void *context)
 
 static void write_dump(const struct snapshot *snapshot, const void *context) {
     const struct request *request = context;
+    if (request->filter)
+        snapshot->profile->process.tau_path_depth = 1;
     store_dump(snapshot->profile, request->text,
-               request->thread ? snapshot->numbers[request->thread->number] : NONE);
+               request->thread ? snapshot->numbers[request->thread->number] : NONE, request->filter);
 }
 
-static int dump(struct text prefix, bool of_all_threads, const void *site) {
+static int dump(struct text prefix, bool of_all_threads, const struct tau_row_filter *filter,
+                const void *site) {
     struct thread *thread = thread_enter_with(prefix, site);
     if (!thread)
         return 0;
     prefix = catalog_clean(prefix);
-    run_for(thread, write_dump,
-            &(struct request){of_all_threads ? NULL : thread, prefix.length > 0 ? prefix : text_of("dump")});
+    dumps_run(thread, write_dump,
+              &(struct request){of_all_threads ? NULL : thread, prefix.length > 0 ? prefix : text_of("dump"),
+                                filter});
     return thread_leave();
 }
 
-int dumps_thread(void) {
-    return dump(text_of("dump"), false, NULL);
-}
-
-int dumps_thread_dated(void) {
+int dumps_some_rows(const struct tau_row_filter *filter, bool is_dated) {
+    if (!is_dated)
+        return dump(text_of("dump"), false, filter, NULL);
     const struct date date = date_of((uint64_t)clock_ns(CLOCK_REALTIME) / NS_PER_SECOND);
     char prefix[64];
     struct output text = output_to_string(prefix, sizeof prefix);
@@ -53,11 +56,19 @@ int dumps_thread_dated(void) {
                &"SunMonTueWedThuFriSat"[(size_t)3 * date.weekday], 3,
                &"JanFebMarAprMayJunJulAugSepOctNovDec"[(size_t)3 * (date.month - 1)], date.day, date.hour,
                date.minute, date.second, date.year);
-    return dump(text_of(output_string(&text)), false, NULL);
+    return dump(text_of(output_string(&text)), false, filter, NULL);
+}
+
+int dumps_thread(void) {
+    return dumps_some_rows(NULL, false);
+}
+
+int dumps_thread_dated(void) {
+    return dumps_some_rows(NULL, true);
 }
 
 int dumps_all_threads(struct text prefix, const void *site) {
-    return dump(prefix, true, site);
+    return dump(prefix, true, NULL, site);
 }
 
 static void write_tau_snapshot(const struct snapshot *snapshot, const void *context) {
@@ -82,7 +93,7 @@ int dumps_tau_snapshot(struct text label, const int64_t *number, const void *sit
     const uint32_t timer = catalog_define(catalog_intern(text_of("TAU_PROFILE_SNAPSHOT()"))->id,
                                           &(struct region_traits){text_of("TAU_IO"), 0x10, REGION_MASKED});
     timing_start(thread, timer, KEY_TIMER, site);
-    run_for(thread, write_tau_snapshot, &(struct request){thread, {buffer, text.length}});
+    dumps_run(thread, write_tau_snapshot, &(struct request){thread, {buffer, text.length}});
     timing_stop(thread, timer, site, 0);
     return thread_leave();
 }
@@ -139,7 +150,7 @@ int dumps_print_events(bool by_thread) {
     struct thread *thread = thread_enter();
     if (!thread)
         return 0;
-    run_for(thread, write_events, &by_thread);
+    dumps_run(thread, write_events, &by_thread);
     return thread_leave();
 }
 

@@ -86,4 +86,8 @@ static void use_fork_folder(void) {
     output_string(&text);
 }
 
+void paths_leave_fork_folder(void) {
+    STORE(home.name[0], '\0');
+}
+
 const struct feature paths_feature = {.start = choose_directory, .after_fork = use_fork_folder};

@@ -31,3 +31,5 @@ const char *paths_metric_folder(const struct profile *profile, uint32_t metric);
 
 /* Makes the working directory take the place of PROFILEDIR, with a message. False if it has that place. */
 bool paths_fall_back(int error);
+/* For a fork's child that has become a rank of its own: it writes beside its parent. Needs no writer job. */
+void paths_leave_fork_folder(void);

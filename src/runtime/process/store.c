@@ -36,6 +36,9 @@ struct request {
     struct tau_snapshot_ids *ids;
     struct tau_rows *rows; /* while one of TAU's files is being written */
     struct subfolder subfolder;
+    const struct tau_row_filter *filter;
+    file_writer *writer; /* these two for store_file */
+    const void *contents;
 };
 
 static int make_folder(const struct subfolder *subfolder, const char *metric) {
@@ -57,7 +60,7 @@ static int write_tau_snapshot(struct output *output, const void *context) {
 static int save_metric(const struct request *request, uint32_t metric) {
     const struct profile *profile = request->profile;
     const char *folder = paths_metric_folder(profile, metric);
-    struct tau_rows rows = {0};
+    struct tau_rows rows = {.filter = request->filter};
     int error = tau_rows_prepare(&rows, profile, tau_layout_of(&profile->process), metric)
                     ? make_folder(&request->subfolder, folder)
                     : ENOMEM;
@@ -233,8 +236,19 @@ void store_leave_to_rank_zero(const struct profile *profile) {
     take_place_in_gathered_run(profile, NULL);
 }
 
-void store_dump(const struct profile *profile, struct text prefix, uint32_t thread) {
-    store(save_tau_files, &(struct request){profile, prefix, thread, NULL});
+void store_dump(const struct profile *profile, struct text prefix, uint32_t thread,
+                const struct tau_row_filter *filter) {
+    store(save_tau_files, &(struct request){profile, prefix, thread, .filter = filter});
+}
+
+static int save_file(const struct request *request) {
+    const int error = set_tau_path(request, NULL, request->text, request->thread);
+    return error != 0 ? error : file_replace(path.text, request->writer, request->contents);
+}
+
+void store_file(const struct profile *profile, struct text prefix, uint32_t thread, file_writer *writer,
+                const void *contents) {
+    store(save_file, &(struct request){profile, prefix, thread, .writer = writer, .contents = contents});
 }
 
 void store_tau_snapshot(const struct profile *profile, uint32_t thread, struct text label,

@@ -8,10 +8,9 @@
 #include "runtime/core/snapshot.h"
 #include "runtime/core/stack.h"
 #include "runtime/process/modules.h"
+#include "select/select.h"
 
-#define SUFFIX " [routine]"
-
-enum { PATIENCE_MS = 60000, SUFFIX_LENGTH = sizeof SUFFIX - 1 };
+enum { PATIENCE_MS = 60000, SUFFIX_LENGTH = sizeof ROUTINE_SUFFIX - 1 };
 
 enum finding { FOUND_NOTHING, FOUND_GLUE, FOUND_OPENMP_BODY, FOUND_ROUTINE };
 
@@ -21,6 +20,10 @@ static struct map names_by_module;
 static struct arena storage;
 static struct signal_lock lock; /* for additions to all of those */
 static uint64_t nameless;
+
+/* A select file's routine lists, if an object of the program carries them: see Profile/RoutineLists.h. */
+extern EXPORTED __attribute__((weak)) const char phase_routine_lists[];
+static struct select_file carried_lists;
 
 /* The program's own versions of open or memcpy may be instrumented, and this file calls them. */
 static THREAD_LOCAL bool is_learning;
@@ -68,6 +71,8 @@ static const struct name *remember(struct names *table, const void *address, uin
 static uint32_t define(const void *routine, const char *name) {
     char buffer[sizeof(struct routine_name) + SUFFIX_LENGTH];
     struct output text = output_to_string(buffer, sizeof buffer);
+    if (name && !select_admits_region(&carried_lists, text_of(name), text_of("")))
+        return NONE;
     if (name) {
         put_string(&text, name);
     } else {
@@ -76,7 +81,7 @@ static uint32_t define(const void *routine, const char *name) {
                    place.address);
         SHARED_ADD(nameless, 1);
     }
-    put_string(&text, SUFFIX);
+    put_string(&text, ROUTINE_SUFFIX);
     struct region_traits traits = handle_region_traits;
     traits.flags |= REGION_AUTOMATIC;
     const uint32_t region = catalog_define(catalog_intern(text_of(output_string(&text)))->id, &traits);
@@ -129,7 +134,8 @@ uint32_t routine_holding(const void *address) {
 /* Lists the shorter name in `shortened` too. */
 static bool drop_suffix(struct profile *profile, uint32_t id, struct names *shortened) {
     const struct name *name = profile->names.items[id];
-    if (name->length <= SUFFIX_LENGTH || strcmp(name->text + name->length - SUFFIX_LENGTH, SUFFIX) != 0)
+    if (name->length <= SUFFIX_LENGTH ||
+        strcmp(name->text + name->length - SUFFIX_LENGTH, ROUTINE_SUFFIX) != 0)
         return true;
     const struct name *copy = name_new(&profile->storage, name->text, name->length - SUFFIX_LENGTH, id);
     profile->names.items[id] = copy ? copy : name;
@@ -161,4 +167,9 @@ static bool name_routines(struct snapshot *snapshot) {
                             LOAD(nameless));
 }
 
-const struct feature routine_names_feature = {.snapshot = name_routines};
+static void read_carried_lists(void) {
+    if (phase_routine_lists)
+        select_parse(&carried_lists, "the select file of the build", text_of(phase_routine_lists));
+}
+
+const struct feature routine_names_feature = {.start = read_carried_lists, .snapshot = name_routines};

@@ -6,6 +6,8 @@
 
 #include "runtime/core/catalog.h"
 
+#define ROUTINE_SUFFIX " [routine]"
+
 /* The text of each entry is the bytes of an address, and its id is the region, or NONE for a routine that is
  * not measured. */
 extern INTERNAL struct names routines_by_address;
