@@ -1,5 +1,6 @@
 #include "base/elf/names.h"
 
+#include "base/elf/cxx_names.h"
 #include "base/output.h"
 
 #define ENTRY_BODY "master."
@@ -103,7 +104,7 @@ static struct routine_name name_of(struct elf_names *names, const char *spelling
                                : elf_scopes_named(scopes_of(names), name, source);
     if (whole && !is_main_program(name))
         put_string(&output, whole);
-    else if (!put_decorated(&output, name, names))
+    else if (!put_cxx_name(&output, name) && !put_decorated(&output, name, names))
         put_bytes(&output, name.start, name.length);
     output_string(&output);
     return result;
