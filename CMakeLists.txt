@@ -47,6 +47,7 @@ endif()
 
 add_subdirectory(src)
 add_subdirectory(fortran_bindings)
+add_subdirectory(src/packaging/tau)
 if(PHASE_INSTALL)
   add_subdirectory(src/packaging)
 endif()

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 enum tool { TOOL_SAMPLER = 1, TOOL_PARALLEL = 2, TOOL_HEAP = 4, ALL_TOOLS = 7 };
+enum { OPTION_NO_REPORT = 8 }; /* a bit beside those */
 
 static void explain_nothing_parallel(void) {
     message(
@@ -69,11 +70,13 @@ static int run_program(int argc, char **argv) {
                                             {"parallel", no_argument, NULL, TOOL_PARALLEL},
                                             {"heap", no_argument, NULL, TOOL_HEAP},
                                             {"all", no_argument, NULL, ALL_TOOLS},
+                                            {"no-report", no_argument, NULL, OPTION_NO_REPORT},
                                             {0}};
     int tools = 0;
-    bool asks_for_parallel = false;
+    bool asks_for_parallel = false, reports = true;
     for (int option; (option = next_option(argc, argv, "+", options)) != -1;) {
-        tools |= option;
+        tools |= option & ALL_TOOLS;
+        reports &= option != OPTION_NO_REPORT;
         asks_for_parallel |= option == TOOL_PARALLEL;
     }
     if (optind == argc)
@@ -92,9 +95,9 @@ static int run_program(int argc, char **argv) {
     unsetenv("LD_PRELOAD"); /* the report may run addr2line, whose profile nobody wants */
     if (measures_all_processes)
         preload_end(&preload, status, journal_has_losses(&journal));
-    if (started)
+    if (started && reports)
         report_run(source, &journal, measures_all_processes ? &preload : NULL, asks_for_parallel, status);
-    if (started && measures_all_processes && !journal_has_losses(&journal))
+    if (started && reports && measures_all_processes && !journal_has_losses(&journal))
         preload_explain_gaps(&preload, argv[optind]);
     journal_free(&journal);
     return status;
@@ -104,14 +107,15 @@ static const struct command run_command = {
     .name = "run",
     .summary = "run a program, then print its report",
     .usage =
-        "phase run [--all] [--sample] [--parallel] [--heap] [--] PROGRAM [ARGUMENTS...]\n\n"
+        "phase run [--all] [--sample] [--parallel] [--heap] [--no-report] [--] PROGRAM [ARGUMENTS...]\n\n"
         "Runs the program, which may be mpirun or a script, and prints the report of that run. The status\n"
         "is the program's. For these options it need not be linked with libphase; compile it with -g for\n"
         "lines and variables.\n\n"
-        "  --all       all three below\n"
-        "  --sample    also find the hot routines and lines\n"
-        "  --parallel  also time MPI calls and OpenMP constructs, to find who waits for whom\n"
-        "  --heap      also track every block of the heap, to find what made the peak and what leaks\n",
+        "  --all        all three below\n"
+        "  --sample     also find the hot routines and lines\n"
+        "  --parallel   also time MPI calls and OpenMP constructs, to find who waits for whom\n"
+        "  --heap       also track every block of the heap, to find what made the peak and what leaks\n"
+        "  --no-report  only write the profile\n",
     .run = run_program,
 };
 REGISTER(command, run_command);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/wrapper/compiler_line.h"
+#include "cli/wrapper/toolchain.h"
 #include "instrument/rewrite/rewrite.h"
 
 struct build {
@@ -10,6 +11,8 @@ struct build {
     enum detail detail;
     const char *option_for_counters; /* that the compiler needs for a file with line counters, or NULL */
     const char *module_folder;       /* with libphase's .mod files for this compiler, or NULL */
+    struct tau_options tau;
+    bool stands_for_tau; /* it runs as one of TAU's scripts, which serve C, C++ and MPI too */
 };
 
 /* From a rewritten text to none: each is tried only if the compiler refuses the one before. */
@@ -51,6 +54,7 @@ int copy_prepare(struct copy *copy, const struct build *build);
 /* Adds the options, if any, by which f951 accepts the copy under a strict -std. */
 void add_wider_standard(struct arguments *arguments, const struct compiler_line *line,
                         const struct copy_facts *facts);
+bool write_text(const char *path, struct text text);
 /* Goes on to the next treatment. */
 void copy_give_up(struct copy *copy, const struct build *build, const char *failure);
 
@@ -58,6 +62,18 @@ void copy_give_up(struct copy *copy, const struct build *build, const char *fail
 
 /* Runs the line with its sources instrumented as far as the compiler accepts, and gives its status. */
 int compile_copies(const struct build *build);
+
+/* c_sources.c */
+
+/* The same for a line whose sources are C or C++. */
+int compile_c_sources(const struct build *build);
+
+/* mpi_calls.c */
+
+/* Ask once the line has run with success. */
+bool should_link_with_mpi_timers(const struct compiler_line *line);
+/* These words must come before MPI's libraries. */
+void add_mpi_timers(struct arguments *arguments);
 
 /* dependencies.c */
 

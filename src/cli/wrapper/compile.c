@@ -130,11 +130,39 @@ static void tell_of_copies(struct compilation *compilation) {
     }
 }
 
+static bool may_revert(const struct compilation *compilation) {
+    return !(compilation->build->tau.switches & SWITCH_NO_REVERT);
+}
+
+/* False after a message, if a source could not even be rewritten and that must fail the build. */
+static bool may_go_on(const struct compilation *compilation) {
+    for (size_t i = 0; !may_revert(compilation) && i < compilation->copies.count; i++) {
+        const struct copy *copy = &compilation->copies.items[i];
+        if (copy->failure) {
+            message("%s cannot be instrumented, and -optNoRevert is set: %s", copy->source->text,
+                    copy->failure);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* As TAU does, puts the text for "src/grid.f90" into "grid.inst.f90". */
+static void keep_copy(const struct copy *copy) {
+    const char *name = basename(copy->source->text), *suffix = strrchr(name, '.');
+    suffix = suffix ? suffix : name + strlen(name);
+    const char *path = word_of("%.*s.inst%s", (int)(suffix - name), name, suffix);
+    struct whole_file file = {0};
+    if (whole_file_read(&file, copy->path, SIZE_MAX / 2) != 0 || !write_text(path, whole_file_text(&file)))
+        message("cannot keep %s: %s", path, error_text(errno));
+    whole_file_free(&file);
+}
+
 static int attempt_until_accepted(struct compilation *compilation) {
     while (has_written_copy(compilation)) {
         struct held_output held = {0};
         const int status = attempt(compilation, NULL, &held);
-        if (status == 0 || is_final(status) || has_users_code(compilation)) {
+        if (status == 0 || is_final(status) || has_users_code(compilation) || !may_revert(compilation)) {
             for (size_t i = 0; i < compilation->copies.count; i++)
                 if (compilation->copies.items[i].facts.is_written)
                     show_output(&compilation->copies.items[i].preprocessors_words);
@@ -181,10 +209,13 @@ int compile_copies(const struct build *build) {
                                                      parent, error_text(errno));
     struct compilation compilation = {build};
     int status = prepare_copies(&compilation, scratch, failure);
+    for (size_t i = 0; (build->tau.switches & SWITCH_KEEP_FILES) && i < compilation.copies.count; i++)
+        if (compilation.copies.items[i].facts.is_written)
+            keep_copy(&compilation.copies.items[i]);
     if (status == 0 && has_written_copy(&compilation))
         status = dependencies_write_before(build);
     if (!is_final(status))
-        status = attempt_until_accepted(&compilation);
+        status = may_go_on(&compilation) ? attempt_until_accepted(&compilation) : STATUS_BAD_INPUT;
     if (status == 0 && has_written_copy(&compilation))
         status = dependencies_write_after(build);
     if (status == 0)

@@ -5,6 +5,8 @@
 
 #include <sys/stat.h>
 
+#define C_SUFFIXES ".c .C .cc .cpp .cxx .c++ .CPP"
+
 /* For the options whose value matters here, or may look like a source or an option without being one. */
 static bool takes_as_value(enum compiler_family family, struct text option, const char *next) {
     if (is_any(option, "-I -J -D -x -fintrinsic-modules-path")) /* to IBM's compiler, -D alone is an option */
@@ -132,7 +134,7 @@ static void read_operand(struct compiler_line *line, const char *text, const cha
     else if (line->family == FAMILY_F951 && line->words.count > 1 &&
              strcmp(text, line->words.items[1].text) == 0)
         word.role = WORD_GCC_CPP;
-    else if (is_file && is_any(text_of(strrchr(text, '.')), ".c .C .cc .cpp .cxx .cu .s .S .o .a .so"))
+    else if (is_file && is_any(text_of(strrchr(text, '.')), C_SUFFIXES " .cu .s .S .o .a .so"))
         word.role = WORD_FOREIGN_INPUT;
     line->source_count += word.role == WORD_FORTRAN;
     line->has_inputs |= is_file || text[0] == '@' || text[0] == '-';
@@ -185,6 +187,17 @@ void compiler_line_free(struct compiler_line *line) {
 bool has_word(const struct compiler_line *line, const char *text) {
     for (size_t i = 0; i < line->words.count; i++)
         if (strcmp(line->words.items[i].text, text) == 0)
+            return true;
+    return false;
+}
+
+bool is_c_source(const struct word *word) {
+    return word->role == WORD_FOREIGN_INPUT && is_any(text_of(strrchr(word->text, '.')), C_SUFFIXES);
+}
+
+bool has_c_source(const struct compiler_line *line) {
+    for (size_t i = 0; i < line->words.count; i++)
+        if (is_c_source(&line->words.items[i]))
             return true;
     return false;
 }

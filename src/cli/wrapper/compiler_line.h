@@ -31,8 +31,17 @@ enum stage { STAGE_LINK, STAGE_COMPILE, STAGE_NO_CODE };
 enum cpp_choice { CPP_BY_SUFFIX, CPP_ALWAYS, CPP_NEVER };
 
 /* gfortran and flang share GCC's options, of which a few mean something else to other vendors' compilers.
- * FAMILY_F951 is the compiler proper that gfortran runs on one source. */
-enum compiler_family { FAMILY_OTHER, FAMILY_NAG, FAMILY_FLANG, FAMILY_GFORTRAN, FAMILY_F951 };
+ * FAMILY_F951 is the compiler proper that gfortran runs on one source. FAMILY_GCC and FAMILY_CLANG are for a
+ * line with no Fortran source. */
+enum compiler_family {
+    FAMILY_OTHER,
+    FAMILY_NAG,
+    FAMILY_FLANG,
+    FAMILY_GFORTRAN,
+    FAMILY_F951,
+    FAMILY_GCC,
+    FAMILY_CLANG
+};
 
 struct compiler_line {
     VEC(struct word) words; /* the compiler is the first */
@@ -53,6 +62,9 @@ void compiler_line_read(struct compiler_line *line, const struct arguments *argu
                         enum compiler_family family);
 void compiler_line_free(struct compiler_line *line);
 bool has_word(const struct compiler_line *line, const char *text);
+/* Of C or C++. */
+bool is_c_source(const struct word *word);
+bool has_c_source(const struct compiler_line *line);
 /* Adds the words in their order, less those of the roles `dropped`. */
 void add_line(struct arguments *arguments, const struct compiler_line *line, uint32_t dropped);
 /* The same for a step on `path` alone, which takes the place of `source`. The stage and the output are left

@@ -17,7 +17,7 @@ struct rewriting {
     struct copy_facts *facts;
 };
 
-static bool write_text(const char *path, struct text text) {
+bool write_text(const char *path, struct text text) {
     FILE *stream = fopen(path, "we");
     return stream && (fwrite(text.start, 1, text.length, stream) != text.length) + fclose(stream) == 0;
 }

@@ -49,9 +49,10 @@ bool run_gcc_driver(const struct build *build, int *status) {
     add_line(&arguments, &build->line, 0);
     add_library(&arguments, build);
     ADD_WORDS(&arguments, "-wrapper",
-              word_of("%s,fc,--" GCC_STEP_OPTION "%s,--select=%s%s", own_program(),
+              word_of("%s,fc,--" GCC_STEP_OPTION "%s,--select=%s%s%s", own_program(),
                       build->option_for_counters ? word_of("=%s", build->option_for_counters) : "",
-                      copy_of_select_file(&build->rules), detail_options[build->detail]));
+                      copy_of_select_file(&build->rules), detail_options[build->detail],
+                      tau_options_for_step(&build->tau)));
     *status = run_arguments(&arguments, NULL);
     return true;
 }

@@ -32,7 +32,7 @@ void add_library(struct arguments *arguments, const struct build *build) {
     const struct compiler_line *line = &build->line;
     if (!line->has_inputs || line->family == FAMILY_F951)
         return;
-    if (line->stage != STAGE_LINK || line->source_count > 0)
+    if (line->stage != STAGE_LINK || line->source_count > 0 || (build->stands_for_tau && has_c_source(line)))
         add_include_folders(arguments, build);
     if (line->stage != STAGE_LINK || line->is_partial_link)
         return;
@@ -41,7 +41,10 @@ void add_library(struct arguments *arguments, const struct build *build) {
     /* Not as a plain word, which after -x would be taken for a source. */
     add_linker_word(arguments, build, word_of("%s/libphase_keep.o", library_folder()));
     add_library_itself(arguments, build);
-    ADD_WORDS(arguments, "-lpthread");
+    if (build->stands_for_tau)
+        add_system_libraries(arguments);
+    else
+        ADD_WORDS(arguments, "-lpthread");
     for (struct text rest = text_of(WRAPPED_FUNCTIONS);
          rest.length > 0 && rules_have(&build->rules, RULE_MEMORY);) {
         const struct text name = text_split(&rest, " ");
