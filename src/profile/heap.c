@@ -39,7 +39,7 @@ static const struct field moment_fields[] = {
     FIELD(heap_moment, time_ns, U64), FIELD(heap_moment, bytes, U64), {0}};
 
 static const struct field share_fields[] = {
-    FIELD(heap_share, moment, U32),
+    FIELD(heap_share, moment, MOMENT),
     SITE_FIELDS(heap_share),
     FIELD(heap_share, bytes, U64),
     {0},

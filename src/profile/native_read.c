@@ -42,6 +42,8 @@ static uint64_t limit_of(const struct profile *profile, enum field_type type) {
         return profile->modules.count;
     case FIELD_STACK_OR_NONE:
         return profile->code.stacks.count;
+    case FIELD_MOMENT:
+        return profile->heap.moments.count;
     default:
         return (uint64_t)UINT32_MAX + 1;
     }

@@ -51,6 +51,7 @@ enum field_type {
     FIELD_NODE_OR_NONE,
     FIELD_MODULE_OR_NONE,
     FIELD_STACK_OR_NONE,
+    FIELD_MOMENT,
 };
 
 struct field {

@@ -35,7 +35,7 @@ class Assignments(InstrumentCase):  # ctest: no-tsan
             end
             """, MEMORY)
         self.assertRegex(self.phase("report", "--view", "leaks").stdout,
-                         r"Never deallocated(.*\n)+.*10,000 +1 +KEEP +main.f90:3")
+                         r"Still allocated(.*\n)+.*10,000 +1 +KEEP +main.f90:3")
 
     def test_variable_that_an_enclosing_construct_mentions(self):
         for opening, end in (("select case (size(keep))\ncase (4)", "select"),

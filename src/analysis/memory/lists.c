@@ -1,7 +1,5 @@
 #include "analysis/memory/lists.h"
 
-#include <stdlib.h>
-
 void memory_ask_places(struct places *places) {
     const struct run_memory *memory = &places->run->memory;
     for (size_t i = 0; i < memory->timeline.count; i++)
@@ -48,33 +46,4 @@ struct memory_peaks memory_peaks(const struct run *run) {
                                        larger_figure(most.peak_resident, now->peak_resident)};
     }
     return peaks;
-}
-
-static int largest_first(const void *a, const void *b) {
-    const struct block_row *ours = a, *theirs = b;
-    if (ours->total.bytes != theirs->total.bytes)
-        return ours->total.bytes < theirs->total.bytes ? 1 : -1;
-    if (ours->node != theirs->node)
-        return ours->node < theirs->node ? -1 : 1;
-    return ORDER(ours->line, theirs->line);
-}
-
-void memory_list_blocks(const struct run *run, enum block_moment moment, const uint32_t *node_of,
-                        block_rows *rows) {
-    SCOPED_MAP struct map row_of = {0};
-    for (size_t i = 0; i < run->memory.allocations.count; i++) {
-        const struct allocation *record = &run->memory.allocations.items[i];
-        const struct block_total total = moment == BLOCKS_AT_PEAK ? record->at_peak : record->live;
-        if (total.blocks == 0)
-            continue;
-        const uint32_t node = node_of ? node_of[record->node] : record->node;
-        const uint32_t row =
-            map_number(&row_of, hash_pair(map_key(node, record->site), record->line), rows->count);
-        if (row == rows->count)
-            VEC_PUSH(*rows, {allocation_site_of(run_text(run, record->site)), record->line, node});
-        rows->items[row].total.blocks += total.blocks;
-        rows->items[row].total.bytes += total.bytes;
-    }
-    if (rows->count > 1)
-        qsort(rows->items, rows->count, sizeof *rows->items, largest_first);
 }

@@ -20,19 +20,3 @@ struct memory_peaks {
 };
 
 struct memory_peaks memory_peaks(const struct run *run);
-
-struct block_row {
-    struct allocation_site site;
-    uint32_t line;
-    uint32_t node;
-    struct block_total total;
-};
-
-typedef VEC(struct block_row) block_rows;
-
-enum block_moment { BLOCKS_AT_END, BLOCKS_AT_PEAK };
-
-/* Fills an empty list with the blocks that were live then, largest first. After an exit, those at the end are
- * the leaks. With an outline's `node_of`, rows merge by its nodes and refer to them; else pass NULL. */
-void memory_list_blocks(const struct run *run, enum block_moment moment, const uint32_t *node_of,
-                        block_rows *rows);

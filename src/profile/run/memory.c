@@ -8,11 +8,13 @@ static bool is_largest(const struct across_ranks *figure, uint64_t value) {
     return value != UNAVAILABLE && (figure->bytes.count == 0 || (double)value > figure->bytes.max);
 }
 
-static void add_across(struct across_ranks *figure, uint64_t value, uint32_t rank) {
-    if (is_largest(figure, value))
+bool across_ranks_add(struct across_ranks *figure, uint64_t value, uint32_t rank) {
+    const bool leads = is_largest(figure, value);
+    if (leads)
         figure->largest_rank = rank;
     if (value != UNAVAILABLE)
         statistics_add(&figure->bytes, (double)value);
+    return leads;
 }
 
 struct memory_range across_ranks_range(const struct across_ranks *figure) {
@@ -88,8 +90,8 @@ static struct memory_figures merge_points(struct run_memory *memory, const struc
     }
     for (size_t i = 0; i < largest.count; i++) {
         struct run_memory_point *point = &memory->points.items[largest.items[i].point];
-        add_across(&point->heap, largest.items[i].heap, rank->profile->process.rank);
-        add_across(&point->resident, largest.items[i].resident, rank->profile->process.rank);
+        across_ranks_add(&point->heap, largest.items[i].heap, rank->profile->process.rank);
+        across_ranks_add(&point->resident, largest.items[i].resident, rank->profile->process.rank);
     }
     VEC_FREE(largest);
     return peaks;
@@ -105,8 +107,8 @@ static void merge_samples(struct run_memory *memory, const struct merged_rank *r
     const bool takes_timeline =
         memory->timeline.count == 0 || is_largest(&memory->peak_heap, peaks.heap) ||
         (memory->peak_heap.bytes.count == 0 && is_largest(&memory->peak_resident, peak_resident));
-    add_across(&memory->peak_heap, peaks.heap, number);
-    add_across(&memory->peak_resident, peak_resident, number);
+    across_ranks_add(&memory->peak_heap, peaks.heap, number);
+    across_ranks_add(&memory->peak_resident, peak_resident, number);
     if (!takes_timeline || records->samples.count == 0)
         return;
     memory->timeline_rank = number;
@@ -124,23 +126,6 @@ static void merge_growth(struct run_memory *memory, struct memory_growth own) {
     memory_growth_add(&memory->growth.items[index], &own);
 }
 
-static void add_total(struct block_total *into, struct block_total other) {
-    into->blocks += other.blocks;
-    into->bytes += other.bytes;
-}
-
-static void merge_allocation(struct run_memory *memory, struct allocation own) {
-    const uint32_t index =
-        map_number(&memory->allocation_index, hash_pair(map_key(own.node, own.site), own.line),
-                   memory->allocations.count);
-    if (index == memory->allocations.count)
-        VEC_PUSH(memory->allocations, {own.node, own.site, own.line});
-    struct allocation *known = &memory->allocations.items[index];
-    add_total(&known->all, own.all);
-    add_total(&known->live, own.live);
-    add_total(&known->at_peak, own.at_peak);
-}
-
 /* `holder` has the records and their names. */
 static void merge_by_node(struct run *run, const struct merged_rank *rank, const struct profile *holder) {
     struct run_memory *memory = &run->memory;
@@ -150,25 +135,7 @@ static void merge_by_node(struct run *run, const struct merged_rank *rank, const
         own.node = rank->nodes[own.node];
         merge_growth(memory, own);
     }
-    uint64_t leaked = 0;
-    for (size_t i = 0; i < records->allocations.count; i++) {
-        struct allocation own = records->allocations.items[i];
-        own.node = rank->nodes[own.node];
-        own.site = run_intern(run, profile_text(holder, own.site));
-        leaked += own.live.bytes;
-        merge_allocation(memory, own);
-    }
-    if (records->allocations.count > 0)
-        add_across(&memory->leaked, leaked, rank->profile->process.rank);
-}
-
-static void merge_peak(struct run_memory *memory, const struct merged_rank *rank) {
-    if (rank->profile->memory.peaks.count == 0)
-        return;
-    const struct allocation_peak *peak = rank->profile->memory.peaks.items;
-    if (is_largest(&memory->peak_tracked, peak->bytes))
-        memory->largest_peak = (struct allocation_peak){rank->nodes[peak->node], peak->time_ns, peak->bytes};
-    add_across(&memory->peak_tracked, peak->bytes, rank->profile->process.rank);
+    run_announced_merge(run, rank, holder);
 }
 
 static void merge_mistakes(struct run_memory *memory, const struct merged_rank *rank) {
@@ -192,7 +159,7 @@ static void merge_final_peak(struct run_memory *memory, const struct profile *pr
     uint64_t peak = profile->process.peak_resident;
     for (size_t i = 0; peak > 0 && i < profile->memory.samples.count; i++)
         peak = larger_figure(peak, profile->memory.samples.items[i].figures.peak_resident);
-    add_across(&memory->final_peak_resident, peak > 0 ? peak : UNAVAILABLE, profile->process.rank);
+    across_ranks_add(&memory->final_peak_resident, peak > 0 ? peak : UNAVAILABLE, profile->process.rank);
 }
 
 void run_memory_merge(struct run *run, const struct merged_rank *rank) {
@@ -206,17 +173,15 @@ void run_memory_merge(struct run *run, const struct merged_rank *rank) {
     merge_final_peak(&run->memory, rank->profile);
     merge_samples(&run->memory, rank);
     merge_by_node(run, rank, rank->profile);
-    merge_peak(&run->memory, rank);
     merge_mistakes(&run->memory, rank);
 }
 
 void run_memory_free(struct run_memory *memory) {
     struct vec *const vecs[] = {&memory->timeline.raw, &memory->points.raw, &memory->growth.raw,
-                                &memory->allocations.raw, &memory->mistakes.raw};
+                                &memory->mistakes.raw};
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);
     map_free(&memory->point_index);
     map_free(&memory->growth_index);
-    map_free(&memory->allocation_index);
     map_free(&memory->mistake_index);
 }

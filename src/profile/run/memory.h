@@ -31,17 +31,12 @@ struct run_memory {
     struct across_ranks final_peak_resident; /* at the time of writing, with or without samples */
     VEC(struct run_memory_point) points;
 
-    /* These three are summed over ranks and threads, each rank at its own peak. */
+    /* These two are summed over ranks and threads. */
     VEC(struct memory_growth) growth;
-    VEC(struct allocation) allocations;
     VEC(struct allocation_mistake) mistakes;
-    struct across_ranks leaked;
-    struct across_ranks peak_tracked;
-    struct allocation_peak largest_peak; /* of peak_tracked.largest_rank */
 
     struct map point_index;
     struct map growth_index;
-    struct map allocation_index;
     struct map mistake_index;
 };
 
@@ -51,6 +46,8 @@ static inline const struct across_ranks *true_peak_resident(const struct run_mem
                                                        : &memory->peak_resident;
 }
 
+/* Takes UNAVAILABLE as no figure. True if this rank is now the largest. */
+bool across_ranks_add(struct across_ranks *figure, uint64_t value, uint32_t rank);
 /* UNAVAILABLE if no rank has the figure. */
 struct memory_range across_ranks_range(const struct across_ranks *figure);
 

@@ -328,6 +328,7 @@ struct merged_rank run_merge(struct run *run, const struct profile *profile) {
     merge_violations(run, &rank);
     merge_process(run, &rank);
     run_memory_merge(run, &rank);
+    run_heap_merge(run, &rank);
     run_code_merge(run, &rank);
     return rank;
 }
@@ -378,6 +379,8 @@ void run_free(struct run *run) {
     columns_free(&run->columns);
     regions_free(&run->regions);
     run_memory_free(&run->memory);
+    run_blocks_free(&run->announced);
+    run_heap_free(&run->heap);
     run_code_free(&run->code);
     run_parallel_free(&run->parallel);
     if (run->store) {

@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "profile/derive.h"
 #include "profile/files/selection.h"
+#include "profile/run/blocks.h"
 #include "profile/run/code.h"
 #include "profile/run/memory.h"
 #include "profile/run/metrics.h"
@@ -66,6 +67,8 @@ struct run {
     VEC(struct metadata) metadata; /* of the first rank */
     VEC(struct note) notes;
     struct run_memory memory;
+    struct run_blocks announced; /* by TAU_ALLOC and the like */
+    struct run_heap heap;
     struct run_code code;
     struct run_parallel parallel;
     struct store *store; /* what is known of its binaries; NULL unless it was loaded from native files */

@@ -8,6 +8,7 @@
 #include "analysis/parallel/transfer.h"
 #include "phase.h"
 #include "profile/run/places.h"
+#include "report/export/json_heap.h"
 #include "report/export/json_parallel.h"
 #include "report/export/json_rank.h"
 #include "report/findings/findings.h"
@@ -198,10 +199,10 @@ static void put_lines(struct json *json, struct sampled *sampled) {
     json_end_array(json);
 }
 
-static void put_findings(struct json *json, const struct sampled *sampled) {
+static void put_findings(struct json *json, const struct sampled *sampled, const struct heap *heap) {
     const struct run *run = sampled->run;
     struct findings findings;
-    findings_make(&findings, run, sampled);
+    findings_make(&findings, run, sampled, heap);
     json_array(json, "findings");
     for (size_t i = 0; i < findings.count; i++) {
         const struct finding *finding = &findings.at[i];
@@ -232,12 +233,16 @@ static void finish(const struct export_job *job, const struct run *run) {
     SCOPED_VEC call_totals_vec calls = {0};
     total_calls_by_name(&calls, run);
     put_regions_and_edges(json, &outline.run, &calls, job->options);
+    struct heap heap;
+    heap_build(&heap, run);
+    json_heap(json, &heap, &outline, job->options);
     outline_free(&outline);
     json_parallel(json, run, job->options);
     struct sampled sampled;
     sampled_load(&sampled, run);
     put_lines(json, &sampled);
-    put_findings(json, &sampled);
+    put_findings(json, &sampled, &heap);
+    heap_free(&heap);
     sampled_free(&sampled);
     json_notes(json, run);
     json_end_object(json);

@@ -6,9 +6,11 @@ enum { LONGEST_NAME = 100 };
 
 static void (*const kinds[])(struct evidence *) = {
     find_parallel_losses,  find_rank_imbalance, /* these come first: see `waiting_ns` */
-    find_thread_imbalance, find_uneven_steps,   find_time,     find_library_time,
-    find_off_cpu_time,     find_unaccounted,    find_overhead, find_nesting_mistake,
-    find_memory_growth,    find_memory_peak,    find_leak,
+    find_thread_imbalance, find_uneven_steps,     find_time,      find_library_time,
+    find_off_cpu_time,     find_unaccounted,      find_overhead,  find_nesting_mistake,
+    find_lost_blocks,      find_growing_variable, /* these two before the next: see `has_told_growth` */
+    find_memory_growth,    find_memory_peak,      find_heap_peak, find_blocks_left,
+    find_hot_allocation,
 };
 
 void offer(struct evidence *evidence, struct finding finding, const char *format, ...) {
@@ -69,8 +71,8 @@ struct finding about_time(const struct evidence *evidence, const char *kind, con
 }
 
 static void make(struct findings *findings, const struct run *run, const struct sampled *sampled,
-                 size_t kind_count) {
-    struct evidence evidence = {run, sampled, .waited_for = NONE, .findings = findings};
+                 const struct heap *heap, size_t kind_count) {
+    struct evidence evidence = {run, sampled, heap, .waited_for = NONE, .findings = findings};
     findings->count = 0;
     outline_build(&evidence.outline, run, (struct outline_rules){LONG_SERIES, UINT32_MAX, true});
     evidence.run_ns = (double)run->nodes.items[RUN_ROOT].time.busiest_total / run->ranks;
@@ -80,12 +82,13 @@ static void make(struct findings *findings, const struct run *run, const struct 
     outline_free(&evidence.outline);
 }
 
-void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled) {
-    make(findings, run, sampled, COUNT_OF(kinds));
+void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled,
+                   const struct heap *heap) {
+    make(findings, run, sampled, heap, COUNT_OF(kinds));
 }
 
 void findings_make_parallel(struct findings *findings, const struct run *run) {
-    make(findings, run, NULL, 1);
+    make(findings, run, NULL, NULL, 1);
 }
 
 struct place_label finding_pointer(const struct finding *finding) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/code/sampled.h"
+#include "analysis/memory/heap.h"
 
 enum { MOST_FINDINGS = 5 };
 
@@ -23,8 +24,14 @@ struct findings {
     size_t count;
 };
 
-/* `sampled` must be loaded from the same run. */
-void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled);
+/* True for a run with no regions and no samples, as under 'phase run --heap' alone. */
+static inline bool has_only_heap(const struct heap *heap, const struct sampled *sampled) {
+    return heap->coverage == COVERS_WHOLE_HEAP && heap->run->nodes.count == 1 && sampled->count == 0;
+}
+
+/* `sampled` and `heap` must be of the same run. */
+void findings_make(struct findings *findings, const struct run *run, const struct sampled *sampled,
+                   const struct heap *heap);
 /* Only those on MPI calls and OpenMP constructs. */
 void findings_make_parallel(struct findings *findings, const struct run *run);
 

@@ -9,9 +9,14 @@
 
 enum { NOTICEABLE_NS = NS_PER_SECOND / 50 };
 
+/* What grows without end comes to matter, however small it is in a trial run. */
+#define COST_OF_GROWTH 0.1
+#define COST_OF_A_PEAK 0.08
+
 struct evidence {
     const struct run *run;
     const struct sampled *sampled;
+    const struct heap *heap;
     struct outline outline;
     double run_ns; /* of one rank */
     /* What the kinds for waiting and imbalance have found, so that later ones do not say it again. */
@@ -19,6 +24,7 @@ struct evidence {
     uint32_t waited_for;   /* the outline's node in which the rank that others wait for is slow, or NONE */
     struct map told_names; /* of regions that one rank runs alone, or where the others wait */
     struct sampled_row told_line; /* as the hottest */
+    bool has_told_growth;         /* of a variable, which says more than the samples can */
     struct findings *findings;
 };
 
@@ -34,6 +40,9 @@ struct label share_of_run(const struct evidence *evidence, double ns);
 /* A finding about an outline's node, whose figure and cost are that time. */
 struct finding about_time(const struct evidence *evidence, const char *kind, const char *view, uint32_t node,
                           double ns);
+/* The same for memory, whose cost is its part of the peak. The node is the run's. */
+struct finding about_bytes(const struct run *run, const char *kind, const char *view, double bytes,
+                           uint32_t node);
 
 void find_parallel_losses(struct evidence *evidence);
 void find_rank_imbalance(struct evidence *evidence);
@@ -49,4 +58,8 @@ void find_overhead(struct evidence *evidence);
 void find_nesting_mistake(struct evidence *evidence);
 void find_memory_growth(struct evidence *evidence);
 void find_memory_peak(struct evidence *evidence);
-void find_leak(struct evidence *evidence);
+void find_heap_peak(struct evidence *evidence);
+void find_lost_blocks(struct evidence *evidence);
+void find_growing_variable(struct evidence *evidence);
+void find_blocks_left(struct evidence *evidence);
+void find_hot_allocation(struct evidence *evidence);

@@ -1,21 +1,17 @@
-/* Findings on memory. Their cost is their part of the process's peak. */
+/* Findings from the samples of memory. Their cost is their part of the process's peak. */
 #include "report/findings/kinds.h"
 
 #include "analysis/memory/growth.h"
 #include "analysis/memory/lists.h"
 #include "analysis/memory/rise.h"
-
-#include <stdio.h>
-
-/* What grows without end comes to matter, however small it is in a trial run. */
-static const double least_cost_of_growth = 0.1;
+#include "report/text/heap_words.h"
 
 static uint64_t peak_of(const struct run *run) {
     return across_ranks_range(true_peak_resident(&run->memory)).most;
 }
 
-static struct finding about_bytes(const struct run *run, const char *kind, const char *view, double bytes,
-                                  uint32_t node) {
+struct finding about_bytes(const struct run *run, const char *kind, const char *view, double bytes,
+                           uint32_t node) {
     const uint64_t peak = peak_of(run);
     return (struct finding){kind,
                             .view = view,
@@ -57,7 +53,7 @@ static bool find_growing_region(struct evidence *evidence) {
         const double each = net_growth(region) / (double)region->record.measured,
                      all = suspects.items[0].weight;
         struct finding finding = about_bytes(run, "memory_growth", "memory", all, region->first_source);
-        finding.cost = fmax(finding.cost, least_cost_of_growth);
+        finding.cost = fmax(finding.cost, COST_OF_GROWTH);
         finding.place = code_place(outline_code(&growth.outline, node));
         offer(evidence, finding, "The heap grows by %s in each call of %s, %s %s",
               byte_size(whole_bytes(each)).text, mention(&growth.outline, node).text,
@@ -69,14 +65,14 @@ static bool find_growing_region(struct evidence *evidence) {
 
 void find_memory_growth(struct evidence *evidence) {
     const struct run *run = evidence->run;
-    if (run->memory.growth.count > 0 && find_growing_region(evidence))
+    if (evidence->has_told_growth || (run->memory.growth.count > 0 && find_growing_region(evidence)))
         return;
     const struct memory_rise rise = memory_find_rise(run);
     if (!rise.first)
         return;
     const struct memory_source *source = &rise.last->source;
     struct finding finding = about_bytes(run, "memory_growth", "memory", (double)rise.bytes, source->node);
-    finding.cost = fmax(finding.cost, least_cost_of_growth);
+    finding.cost = fmax(finding.cost, COST_OF_GROWTH);
     const struct place_label where = where_sampled(evidence, source, &finding);
     const bool has_place = source->cause != SAMPLE_PERIODIC && where.text[0];
     offer(evidence, finding, "%s grows by %s %s%s, %s in all",
@@ -85,27 +81,26 @@ void find_memory_growth(struct evidence *evidence) {
           byte_size(rise.bytes).text);
 }
 
-/* A peak is news if the samples missed it, or if there are none and it is large. */
+/* A peak is news if the samples missed it, or if there are none and it is large. A tracked heap says more. */
 void find_memory_peak(struct evidence *evidence) {
     enum { LEAST_MISSED = 32 * MIB, LEAST_UNSAMPLED = 256 * MIB };
-    static const double cost = 0.08, least_factor = 1.5;
+    static const double least_factor = 1.5;
     const struct run *run = evidence->run;
     const uint64_t peak = peak_of(run);
     const struct memory_peaks seen = memory_peaks(run);
     uint64_t most_seen = 0;
     for (size_t i = 0; i < run->memory.points.count; i++)
         most_seen = larger_figure(most_seen, run->memory.points.items[i].all.resident.most);
-    if (peak == UNAVAILABLE || peak < (most_seen > 0 ? most_seen + LEAST_MISSED : LEAST_UNSAMPLED) ||
+    if (evidence->heap->coverage == COVERS_WHOLE_HEAP || peak == UNAVAILABLE ||
+        peak < (most_seen > 0 ? most_seen + LEAST_MISSED : LEAST_UNSAMPLED) ||
         (double)peak < least_factor * (double)most_seen)
         return;
     struct finding finding = about_bytes(run, "memory_peak", "memory", (double)peak, NONE);
-    finding.cost = cost;
-    const struct across_ranks *peaks = true_peak_resident(&run->memory);
-    const struct label rank =
-        run->ranks > 1 ? label_of(" on rank %u", peaks->largest_rank) : (struct label){""};
+    finding.cost = COST_OF_A_PEAK;
+    const struct label rank = on_rank(run, true_peak_resident(&run->memory)->largest_rank);
     if (most_seen == 0 || !seen.peak_resident) {
         finding.view = NULL;
-        finding.command = "TAU_TRACK_HEAP=1 shows where";
+        finding.command = "phase run --heap shows where";
         offer(evidence, finding, "Memory peaks at %s%s", byte_size(peak).text, rank.text);
         return;
     }
@@ -117,52 +112,4 @@ void find_memory_peak(struct evidence *evidence) {
     offer(evidence, finding, "Memory peaks at %s%s %s %s, though no sample saw more than %s",
           byte_size(peak).text, rank.text, is_before ? "before" : "after",
           where.text[0] ? where.text : "a sample", byte_size(most_seen).text);
-}
-
-/* One block that lasts to the end may be meant to, so it has to be large. A line that leaves several behind
- * is a leak. */
-void find_leak(struct evidence *evidence) {
-    enum { LEAST_BLOCKS = 3 };
-    const struct run *run = evidence->run;
-    SCOPED_VEC block_rows rows = {0};
-    if (run->abnormal_ranks == 0)
-        memory_list_blocks(run, BLOCKS_AT_END, evidence->outline.node_of.items, &rows);
-    const struct across_ranks *leaked = &run->memory.leaked;
-    const bool is_on_one_rank = leaked->bytes.max >= 0.9 * leaked->bytes.sum;
-    const struct label where = run->ranks == 1  ? (struct label){""}
-                               : is_on_one_rank ? label_of(" on rank %u", leaked->largest_rank)
-                                                : label_of(" on all ranks together");
-    const struct block_row *row = NULL;
-    double all = 0;
-    for (size_t i = 0; i < rows.count; i++) {
-        all += (double)rows.items[i].total.bytes;
-        if (!row && rows.items[i].total.blocks >= (uint64_t)LEAST_BLOCKS * (is_on_one_rank ? 1 : run->ranks))
-            row = &rows.items[i];
-    }
-    const bool repeats = row && row->total.bytes >= rows.items[0].total.bytes / 1000;
-    if (!repeats && all < MIB)
-        return;
-    row = repeats ? row : rows.items;
-    const double bytes = (double)row->total.bytes;
-    const bool is_whole = repeats || rows.count == 1;
-    struct finding finding = about_bytes(run, "leak", "leaks", is_whole ? bytes : all,
-                                         evidence->outline.nodes.items[row->node].source);
-    finding.cost = repeats ? fmax(finding.cost, least_cost_of_growth) : finding.cost * least_cost_of_growth;
-    finding.place = code_place(&(struct code_parts){.file = row->site.file, .first_line = row->line});
-    const struct text variable = text_start(row->site.variable, 100);
-    char largest[sizeof finding.place + 200];
-    struct output words = output_to_string(largest, sizeof largest);
-    put_string(&words, byte_size(whole_bytes(bytes)).text);
-    if (variable.length > 0)
-        put_format(&words, " of '%.*s'", (int)variable.length, variable.start);
-    if (repeats)
-        put_format(&words, " in %s", plural(row->total.blocks, "block").text);
-    if (finding.place.text[0])
-        put_format(&words, " from %s", finding.place.text);
-    if (is_whole) {
-        offer(evidence, finding, "%s is never deallocated%s", output_string(&words), where.text);
-        return;
-    }
-    offer(evidence, finding, "%s is never deallocated%s; the largest part is %s",
-          byte_size(whole_bytes(all)).text, where.text, output_string(&words));
 }

@@ -17,7 +17,7 @@ static void put_finding(struct page *page, const struct finding *finding) {
 /* They are about the whole run, so --match leaves them out. */
 void page_make_findings(struct page *page) {
     if (!page->options->match)
-        findings_make(&page->findings, page->run, &page->sampled);
+        findings_make(&page->findings, page->run, &page->sampled, &page->heap);
 }
 
 void page_put_findings(struct page *page) {

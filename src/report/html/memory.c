@@ -1,10 +1,10 @@
-/* The page's memory timeline, peaks and leaks. */
+/* The page's memory samples and peaks, and the mistakes in announcing blocks. */
 #include "report/html/page.h"
 
 #include "analysis/memory/numbered_labels.h"
 #include "analysis/memory/rise.h"
 
-enum { MOST_STRETCHES = 250, MOST_POINTS = 300, MOST_LEAKS = 300, MOST_MISTAKES = 20, WORDS_SIZE = 1024 };
+enum { MOST_STRETCHES = 250, MOST_POINTS = 300, MOST_MISTAKES = 20, WORDS_SIZE = 1024 };
 
 static void put_sample(struct page *page, const char *key, const struct places *places,
                        const struct memory_sample *sample) {
@@ -128,35 +128,6 @@ static void put_samples(struct page *page) {
     places_free(&places);
 }
 
-static void put_leak(struct page *page, const struct block_row *leak) {
-    const struct place_label place =
-        code_place(&(struct code_parts){.file = leak->site.file, .first_line = leak->line});
-    json_object(&page->json, NULL);
-    json_text(&page->json, "variable", leak->site.variable);
-    json_text(&page->json, "place", place.text[0] ? text_of(place.text) : leak->site.file);
-    page_path(page, "path", &page->outline.run, leak->node);
-    json_unsigned(&page->json, "blocks", leak->total.blocks);
-    json_unsigned(&page->json, "bytes", leak->total.bytes);
-    json_end_object(&page->json);
-}
-
-static void put_leaks(struct page *page, const block_rows *leaks) {
-    struct block_total total = {0};
-    json_object(&page->json, "leaks");
-    json_array(&page->json, "rows");
-    for (size_t i = 0; i < leaks->count; i++) {
-        total.blocks += leaks->items[i].total.blocks;
-        total.bytes += leaks->items[i].total.bytes;
-        if (i < MOST_LEAKS)
-            put_leak(page, &leaks->items[i]);
-    }
-    json_end_array(&page->json);
-    json_unsigned(&page->json, "count", leaks->count);
-    json_unsigned(&page->json, "blocks", total.blocks);
-    json_unsigned(&page->json, "bytes", total.bytes);
-    json_end_object(&page->json);
-}
-
 static void put_mistakes(struct page *page) {
     const struct run *run = page->run;
     json_array(&page->json, "mistakes");
@@ -179,8 +150,4 @@ void page_put_memory(struct page *page) {
     put_true_peak(page);
     if (page->run->memory.timeline.count > 0)
         put_samples(page);
-    SCOPED_VEC block_rows leaks = {0};
-    memory_list_blocks(page->run, BLOCKS_AT_END, page->outline.node_of.items, &leaks);
-    if (leaks.count > 0)
-        put_leaks(page, &leaks);
 }

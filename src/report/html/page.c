@@ -89,7 +89,7 @@ static void put_events(struct page *page) {
     SCOPED_VEC candidate_vec list = {0};
     events_sum(&sums, page->run, &page->outline, &page->pruned);
     events_list(&sums, page->run, &USUAL_VIEW_OPTIONS, &list);
-    if (page->run->memory.allocations.count > 0)
+    if (page->run->announced.ranks > 0)
         drop_events_of_blocks(&list);
     const size_t shown = choose_rows(&list, &USUAL_VIEW_OPTIONS, MOST_EVENTS);
     json_unsigned(&page->json, "eventCount", list.count);
@@ -104,6 +104,7 @@ static void free_page(struct page *page) {
     page_free_spreads(page);
     stacked_free(&page->stacked);
     sampled_free(&page->sampled);
+    heap_free(&page->heap);
     outline_free(&page->outline);
     flat_free(&page->flat);
     VEC_FREE(page->pruned);
@@ -116,6 +117,7 @@ static void put_page(const struct export_job *job, const struct run *run) {
     page->json = (struct json){job->output, .is_for_page = true};
     page->run = run;
     sampled_load(&page->sampled, run);
+    heap_build(&page->heap, run);
     page_make_findings(page);
     page->run = run = stacked_build(&page->stacked, &page->sampled, STACKED_AS_MEASURED);
     build_pruned_outline(&page->outline, &page->pruned, run, job->options, false);
@@ -130,6 +132,7 @@ static void put_page(const struct export_job *job, const struct run *run) {
     page_put_series(page);
     page_put_spreads(page);
     page_put_memory(page);
+    page_put_heap(page);
     page_put_growth(page);
     page_put_lines(page);
     page_put_violations(page);

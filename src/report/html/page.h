@@ -27,6 +27,7 @@ struct page {
     struct page_heat heat_of_series;
 
     struct sampled sampled;
+    struct heap heap;
     struct stacked stacked; /* which `run` is, once the findings are made */
     struct findings findings;
     struct outline outline;
@@ -70,6 +71,7 @@ void page_put_parallel(struct page *page);
 void page_put_series(struct page *page);
 void page_put_spreads(struct page *page);
 void page_put_memory(struct page *page);
+void page_put_heap(struct page *page);
 void page_put_growth(struct page *page);
 void page_put_lines(struct page *page);
 void page_put_violations(struct page *page);

@@ -39,14 +39,14 @@ static void print_overflow_hint(const struct run *run) {
     }
 }
 
-static void print_findings(const struct run *run, const struct sampled *sampled) {
+static void print_findings(const struct run *run, const struct sampled *sampled, const struct heap *heap) {
     struct findings findings;
-    findings_make(&findings, run, sampled);
+    findings_make(&findings, run, sampled, heap);
     for (size_t i = 0; i < findings.count; i++) {
         printf("%s- ", i == 0 ? "\n" : "");
         print_wrapped(text_of(finding_line(&findings.at[i]).text), strlen("- "));
     }
-    if (findings.count > 0 && (run->ranks > 1 || run->threads > 1))
+    if (findings.count > 0 && (run->ranks > 1 || run->threads > 1) && !has_only_heap(heap, sampled))
         putchar('\n');
 }
 
@@ -85,7 +85,8 @@ static void print_overhead(const struct run *run) {
 static size_t rows_for_tree(const struct run *run, const struct sampled *sampled) {
     enum { MOST = 46, FEWEST = 24, FOR_SAMPLES = 20, FOR_MEMORY = 10 };
     const size_t others = (sampled->count > 0 ? FOR_SAMPLES : 0U) +
-                          (run->memory.points.count > 0 ? FOR_MEMORY : 0U) + count_lines_of_events(run) +
+                          (run->memory.points.count > 0 ? FOR_MEMORY : 0U) +
+                          (run->heap.blocks.ranks > 0 ? FOR_MEMORY : 0U) + count_lines_of_events(run) +
                           2 * MIN(run->violations.count, 3) + run->notes.count;
     return MAX(MOST - MIN(others, MOST), FEWEST);
 }
@@ -95,10 +96,15 @@ static void print_tree_view(const struct run *run, const struct view_options *op
     brief.match = options->match;
     struct sampled sampled;
     sampled_load(&sampled, run);
+    struct heap heap;
+    heap_build(&heap, run);
+    const bool is_about_heap = has_only_heap(&heap, &sampled);
     if (!options->match)
-        print_findings(run, &sampled);
-    print_basis(run, BASIS_BUSIEST_THREAD);
-    print_tree_table(run, &sampled, options, rows_for_tree(run, &sampled));
+        print_findings(run, &sampled, &heap);
+    if (!is_about_heap) {
+        print_basis(run, BASIS_BUSIEST_THREAD);
+        print_tree_table(run, &sampled, options, rows_for_tree(run, &sampled));
+    }
     if (run->nodes.count == 1 && run->code.stacks.count > 0 && sampled.count > 0) {
         print_heading("Call tree of the samples, in CPU time (more of it: --view stacks)");
         print_stacks_table(&sampled, options, ROWS_OF_STACKS);
@@ -107,7 +113,8 @@ static void print_tree_view(const struct run *run, const struct view_options *op
     print_sampled_briefly(&sampled, &brief);
     sampled_free(&sampled);
     print_tiny_routines_briefly(run);
-    print_memory_summary(run, &brief);
+    print_memory_summary(&heap, &brief, is_about_heap);
+    heap_free(&heap);
     print_events_briefly(run, &brief);
     print_violations_briefly(run);
     if (!(run->process_flags & PROCESS_FROM_TAU))

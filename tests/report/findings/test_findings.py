@@ -221,7 +221,8 @@ class RealPrograms(FindingsCase):  # ctest: plain
         for rank in range(4):
             self.execute(program, env={"PMI_RANK": rank, "PMI_SIZE": 4})
         self.assertEqual(self.texts()["leak"],
-                         "10.0 MiB in 10 blocks from a.c:7 is never deallocated on rank 3 (--view leaks).")
+                         "10.0 MiB of an unnamed variable (a.c:7) is still allocated at the end, in 10 blocks "
+                         "on rank 3 (--view leaks).")
 
     def test_a_sawtooth_is_no_growth(self):
         self.assertNotIn("memory_growth", self.run_c(
@@ -254,11 +255,11 @@ class RealPrograms(FindingsCase):  # ctest: plain
     def test_a_leak(self):
         block = 'phase_alloc(malloc(1), %d, "field.f90, variable=work", 48);'
         self.assertNotIn("leak", self.run_c(block % 2048))
-        self.assertEqual(self.run_c(block % 2**21)["leak"]["text"],
-                         "2.00 MiB of 'work' from field.f90:48 is never deallocated (--view leaks).")
+        self.assertNotIn("leak", self.run_c(block % 2**21))
         finding = self.run_c("for (int i = 0; i < 10; i++) " + block % 2048)["leak"]
         self.assertEqual((finding["text"], finding["place"]), (
-            "20.0 KiB of 'work' in 10 blocks from field.f90:48 is never deallocated (--view leaks).", "field.f90:48"))
+            "20.0 KiB of 'work' (field.f90:48) is still allocated at the end, in 10 blocks (--view leaks).",
+            "field.f90:48"))
 
     def test_a_nesting_mistake(self):
         finding = self.run_c('phase_start("Solve"); phase_start("Assemble");\n phase_stop("Solve");')["nesting"]

@@ -6,8 +6,9 @@
 /** @typedef {{kind: string, text: string, view: ?string, pointer: string, region: ?Region}} Finding */
 
 const SECTION_OF_VIEW = {tree: 'regions', flat: 'regions', ranks: 'ranks', series: 'series', memory: 'memory',
-  leaks: 'leaks', lines: 'lines', parallel: 'parallel'};
-const SECTION_OF_KIND = {nesting: 'violations', unaccounted: 'regions'};
+  heap: 'heap', lines: 'lines', parallel: 'parallel'};
+const SECTION_OF_KIND = {nesting: 'violations', unaccounted: 'regions', leak: 'leaks', heap_growth: 'leaks',
+  allocations: 'allocations'};
 
 /**
  * @param {Finding} finding
@@ -40,7 +41,7 @@ function showSubject({kind, text, region}, target) {
 function findingsList(sections) {
   const item = (finding) => {
     const {kind, text, view, pointer} = finding;
-    const target = view ? SECTION_OF_VIEW[view.split(' ')[0]] : SECTION_OF_KIND[kind];
+    const target = SECTION_OF_KIND[kind] || (view && SECTION_OF_VIEW[view.split(' ')[0]]);
     const part = sections.find(({id}) => id === target);
     const onclick = (event) => showSubject(finding, target) && event.preventDefault();
     const sentence = html('span', {class: 'sentence'}, wrappable(`${text}.`));

@@ -1,7 +1,7 @@
 /* Puts the page together. A section with no data gives nothing and is left out. */
 /* global profile, fill, plural, summarySection, icicleSection, regionsSection, seriesSection, memorySection,
    spreadsSection, leaksSection, linesSection, violationsSection, eventsSection, aboutSection, parallelSection,
-   setUpTheme, showSections */
+   heapSection, allocationsSection, setUpTheme, showSections */
 'use strict';
 
 /** Names the run, without the folder of its program. */
@@ -24,7 +24,8 @@ setUpTheme();
 fillHeader();
 const sections = /** @type {HTMLElement[]} */ ([
   profile.nodes.length > 1 && icicleSection(), regionsSection(), parallelSection(), seriesSection(), memorySection(),
-  spreadsSection(), leaksSection(), linesSection(), violationsSection(), eventsSection(), aboutSection(),
+  spreadsSection(), heapSection(), leaksSection(), allocationsSection(), linesSection(), violationsSection(),
+  eventsSection(), aboutSection(),
 ].filter(Boolean));
 sections.unshift(summarySection(sections));
 showSections(sections);

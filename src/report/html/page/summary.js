@@ -1,6 +1,6 @@
 /* The top of the page: the findings, a few figures of the whole run, and what the reader must be warned of. */
 /* global profile, html, findingsList, wrappable, placeText, peakWords, sampledShare, duration, byteSize, plural,
-   count */
+   count, variableName */
 /* exported summarySection */
 'use strict';
 
@@ -38,11 +38,22 @@ function hotLineCard() {
 }
 
 /** @returns {Object} */
+function heapCard() {
+  const {heap} = profile;
+  const largest = heap && heap.isWhole && heap.atPeak.rows[0];
+  return heap && heap.isWhole && {id: 'heap', title: 'Peak of the heap', headline: byteSize(heap.peak), words:
+    largest && ['Its largest variable is ', variableName(largest), `, with ${byteSize(largest.bytes)}.`]};
+}
+
+/** @returns {Object} Only what a scan has found lost is a warning. */
 function leakCard() {
-  const {leaks} = profile;
-  return leaks && {id: 'leaks', title: profile.ending ? 'Still allocated' : 'Never deallocated',
-    headline: byteSize(leaks.bytes), isWarning: profile.findings.some(({kind}) => kind === 'leak'),
-    words: `In ${plural(leaks.blocks, 'block')}${profile.ranks > 1 ? ', summed over the ranks' : ''}.`};
+  const {heap} = profile;
+  if (!heap) return null;
+  const isScanned = heap.lost.blocks > 0 || (heap.isWhole && heap.unscanned.whole === 0);
+  const {bytes, blocks} = isScanned ? heap.lost : heap.unscanned;
+  return (isScanned || blocks > 0) && {id: 'leaks', title: isScanned ? 'Lost' : 'Still allocated',
+    headline: byteSize(bytes), isWarning: isScanned && blocks > 0, words: blocks === 0 ? 'None of your blocks is lost.'
+      : `In ${plural(blocks, 'block')}${profile.ranks > 1 ? ', summed over the ranks' : ''}.`};
 }
 
 /** @returns {Object} */
@@ -57,7 +68,7 @@ function violationCard() {
  */
 function summarySection(sections) {
   const remark = (kind) => (note) => html('p', {class: kind}, `${count(note.count)} \u00d7 ${note.text}`);
-  const figures = [timeCard(), memoryCard(), hotLineCard(), leakCard(), violationCard()].filter(Boolean);
+  const figures = [timeCard(), memoryCard(), hotLineCard(), heapCard(), leakCard(), violationCard()].filter(Boolean);
   return html('section', {id: 'summary'}, html('h2', {class: 'unseen'}, 'Summary'),
     profile.ending && html('p', {class: 'note warning'}, profile.ending), findingsList(sections),
     html('div', {class: 'cards'}, figures.map((figure) => card(sections, figure))),

@@ -24,13 +24,15 @@ class Table {
    * @param {?string} [options.sortBy]
    * @param {number} [options.limit]
    * @param {function(Object): boolean} [options.isChosen] Says which rows to mark.
+   * @param {Object[]} [options.lastRows] They follow those that are shown, whatever the order.
    */
-  constructor(columns, list, {id, sortBy = null, limit = ROWS_AT_FIRST, isChosen = () => false}) {
+  constructor(columns, list, {id, sortBy = null, limit = ROWS_AT_FIRST, isChosen = () => false, lastRows = []}) {
     const earlier = recall(`table ${id}`, {sortBy, limit});
     this.id = id;
     this.columns = columns;
     this.list = list;
     this.isChosen = isChosen;
+    this.lastRows = lastRows;
     this.limit = earlier.limit;
     this.sorted = columns.find((column) => column.title === earlier.sortBy);
     this.sign = earlier.sign || (this.sorted && this.sorted.kind === 'text' ? 1 : -1);
@@ -98,7 +100,7 @@ class Table {
     };
     this.columns.forEach((column, at) => this.headings[at].setAttribute('aria-sort',
       column !== this.sorted ? 'none' : this.sign > 0 ? 'ascending' : 'descending'));
-    fill(this.body, rows.slice(0, this.limit).map((row) => html('tr',
+    fill(this.body, [...rows.slice(0, this.limit), ...this.lastRows].map((row) => html('tr',
       this.isChosen(row) ? {class: 'chosen', 'aria-current': true} : {},
       this.columns.map((column) => cell(column, row)))));
     this.more.hidden = rows.length <= this.limit;

@@ -3,12 +3,12 @@
 #include "analysis/memory/rise.h"
 #include "profile/tau/events.h"
 #include "report/view.h"
-#include "report/views/memory/report.h"
+#include "report/views/memory/variables.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum { USUAL_POINTS = 30, USUAL_REGIONS = 20, USUAL_GAUGES = 30 };
+enum { USUAL_POINTS = 30, USUAL_REGIONS = 20, USUAL_GAUGES = 30, USUAL_VARIABLES = 5 };
 
 static const struct gauge {
     const char *event;
@@ -105,16 +105,36 @@ static void print_samples(struct memory_report *report) {
         print_memory_points(report, USUAL_POINTS, true);
 }
 
+/* Gives whether the run has the heap over time. */
+static bool print_tracked(struct memory_report *report) {
+    const bool is_whole = report->heap->coverage == COVERS_WHOLE_HEAP;
+    if (report->heap->blocks->peak.bytes.count == 0)
+        return false;
+    if (is_whole) {
+        print_heap_plot(report->run);
+        print_phase_peaks(report, USUAL_REGIONS);
+    }
+    putchar('\n');
+    print_variables_at_peak(report, USUAL_VARIABLES, TABLE_BRIEF);
+    putchar('\n');
+    print_coverage(report);
+    puts("See 'phase report --view heap' for more.");
+    return is_whole;
+}
+
 static void print_memory_view(const struct run *run, const struct view_options *options) {
+    struct heap heap;
     struct memory_report report;
-    memory_report_open(&report, run, options);
+    heap_build(&heap, run);
+    memory_report_open(&report, &heap, options);
     if (run->memory.points.count > 0)
         print_samples(&report);
     else
         print_peak_alone(run);
     print_memory_growth(&report, USUAL_REGIONS);
+    const bool has_gauges = print_gauges(&report);
     const bool has_figures =
-        print_gauges(&report) || run->memory.points.count > 0 || run->memory.growth.count > 0;
+        print_tracked(&report) || has_gauges || run->memory.points.count > 0 || run->memory.growth.count > 0;
     if (has_figures && run->process_flags & PROCESS_FROM_TAU)
         print_paragraph(
             "TAU's files keep neither the order nor the times of samples. What TAU calls heap is the "
@@ -124,12 +144,14 @@ static void print_memory_view(const struct run *run, const struct view_options *
     else if (!has_figures && run->chosen_threads.count > 0)
         print_nothing_found(options, "The chosen threads took no memory samples.");
     else if (!has_figures)
-        print_nothing_found(options,
-                            "No memory samples were taken. Call phase_memory_here or TAU_TRACK_MEMORY_HERE, "
-                            "or run with TAU_TRACK_HEAP=1 or PHASE_MEMORY_SECONDS=1.");
+        print_nothing_found(
+            options, "No memory samples were taken. Call phase_memory_here or TAU_TRACK_MEMORY_HERE, "
+                     "or run with TAU_TRACK_HEAP=1 or PHASE_MEMORY_SECONDS=1. For memory by variable, use "
+                     "'phase run --heap'.");
     print_legend(&report.legend);
     print_hints(report.places.hints.items, report.places.hints.count);
     memory_report_close(&report);
+    heap_free(&heap);
 }
 
 static const struct view memory_view = {

@@ -14,24 +14,18 @@ struct plot {
     struct label last;
 };
 
-static uint64_t figure_of(const struct memory_sample *sample, bool is_heap) {
-    const uint64_t figure = is_heap ? sample->figures.heap : sample->figures.resident;
-    return figure == UNAVAILABLE ? 0 : figure;
-}
-
 /* While they fit, samples stand side by side, so that those close in time can be told apart. */
-static void fill_by_sample(struct plot *plot, const struct memory_sample *samples, size_t count,
-                           bool is_heap) {
+static void fill_by_sample(struct plot *plot, const struct heap_moment *samples, size_t count) {
     const size_t each = MIN(plot->width / count, WIDEST_SAMPLE);
     plot->width = each * count;
     for (size_t column = 0; column < plot->width; column++)
-        plot->heights[column] = figure_of(&samples[column / each], is_heap);
-    plot->first = label_of("#%lu", samples[0].number);
-    plot->last = label_of("#%lu", samples[count - 1].number);
+        plot->heights[column] = samples[column / each].bytes;
+    plot->first = label_of("#1");
+    plot->last = label_of("#%zu", count);
 }
 
 /* A column without samples repeats the one before it. */
-static void fill_by_time(struct plot *plot, const struct memory_sample *samples, size_t count, bool is_heap) {
+static void fill_by_time(struct plot *plot, const struct heap_moment *samples, size_t count) {
     const double start = (double)samples[0].time_ns, end = (double)samples[count - 1].time_ns;
     size_t next = 0;
     for (size_t column = 0; column < plot->width; column++) {
@@ -39,9 +33,9 @@ static void fill_by_time(struct plot *plot, const struct memory_sample *samples,
         const double until = start + (end - start) * (double)(column + 1) / (double)plot->width;
         const size_t first = next;
         for (; next < count && (next == 0 || is_last || (double)samples[next].time_ns <= until); next++)
-            plot->heights[column] = MAX(plot->heights[column], figure_of(&samples[next], is_heap));
+            plot->heights[column] = MAX(plot->heights[column], samples[next].bytes);
         if (next == first)
-            plot->heights[column] = figure_of(&samples[next - 1], is_heap);
+            plot->heights[column] = samples[next - 1].bytes;
     }
     plot->first = duration(start);
     plot->last = duration(end);
@@ -67,20 +61,36 @@ static void print_row(const struct plot *plot, int64_t row) {
     putchar('\n');
 }
 
-static void print_plot(const struct run *run, bool is_heap) {
-    const struct memory_sample *samples = run->memory.timeline.items;
-    const size_t count = run->memory.timeline.count;
+static void print_plot(const char *title, struct label rank, const struct heap_moment *samples, size_t count,
+                       bool has_all_samples) {
     struct plot plot = {.width = MIN(terminal_columns() - AXIS_COLUMNS - 2, WIDEST)};
-    const bool is_by_sample = count <= plot.width && samples[count - 1].number == count;
-    (is_by_sample ? fill_by_sample : fill_by_time)(&plot, samples, count, is_heap);
+    const bool is_by_sample = count <= plot.width && has_all_samples;
+    (is_by_sample ? fill_by_sample : fill_by_time)(&plot, samples, count);
     for (size_t column = 0; column < plot.width; column++)
         plot.top = MAX(plot.top, plot.heights[column]);
-    print_heading("%s%s, %s", is_heap ? "Live heap" : "Resident size",
-                  on_rank(run, run->memory.timeline_rank).text, is_by_sample ? "by sample" : "over time");
+    print_heading("%s%s, %s", title, rank.text, is_by_sample ? "by sample" : "over time");
     for (int64_t row = ROWS; row-- > 0;)
         print_row(&plot, row);
     printf("%*s  %s %*s\n", AXIS_COLUMNS, "", plot.first.text,
            (int)(plot.width - MIN(plot.width, strlen(plot.first.text) + 1)), plot.last.text);
+}
+
+static void print_samples_plot(const struct run *run, bool is_heap) {
+    const struct run_memory *memory = &run->memory;
+    SCOPED_VEC VEC(struct heap_moment) samples = {0};
+    for (size_t i = 0; i < memory->timeline.count; i++) {
+        const struct memory_sample *sample = &memory->timeline.items[i];
+        const uint64_t figure = is_heap ? sample->figures.heap : sample->figures.resident;
+        VEC_PUSH(samples, {sample->time_ns, figure == UNAVAILABLE ? 0 : figure});
+    }
+    print_plot(is_heap ? "Live heap" : "Resident size", on_rank(run, memory->timeline_rank), samples.items,
+               samples.count, VEC_LAST(memory->timeline).number == samples.count);
+}
+
+void print_heap_plot(const struct run *run) {
+    if (run->heap.moments.count >= 2)
+        print_plot("Tracked heap", on_rank(run, run->heap.blocks.peak.largest_rank), run->heap.moments.items,
+                   run->heap.moments.count, false);
 }
 
 void print_memory_plots(const struct run *run) {
@@ -88,7 +98,7 @@ void print_memory_plots(const struct run *run) {
     if (run->memory.timeline.count < 2)
         return;
     if (peaks.heap)
-        print_plot(run, true);
+        print_samples_plot(run, true);
     if (peaks.resident)
-        print_plot(run, false);
+        print_samples_plot(run, false);
 }

@@ -2,9 +2,10 @@
 
 #include <stdio.h>
 
-void memory_report_open(struct memory_report *report, const struct run *run,
+void memory_report_open(struct memory_report *report, const struct heap *heap,
                         const struct view_options *options) {
-    *report = (struct memory_report){run, options, {.run = run}};
+    const struct run *run = heap->run;
+    *report = (struct memory_report){run, heap, options, {.run = run}};
     outline_build(&report->outline, run, usual_outline_rules(options));
     memory_ask_places(&report->places);
     places_resolve(&report->places);
@@ -20,10 +21,6 @@ struct label size_change(uint64_t before, uint64_t after) {
         return (struct label){""};
     return label_of("%c%s", after > before ? '+' : '-',
                     byte_size(MAX(before, after) - MIN(before, after)).text);
-}
-
-struct label on_rank(const struct run *run, uint32_t rank) {
-    return run->ranks > 1 ? label_of(" on rank %u", rank) : (struct label){""};
 }
 
 struct row_name source_name(struct memory_report *report, const struct run *tree,
@@ -49,25 +46,4 @@ void print_across_ranks(const struct run *run, const struct named_across *rows, 
                       (struct row_name){text_of(rows[i].name)});
     }
     table_finish(&table);
-}
-
-void print_leak_total(const struct run *run) {
-    struct block_total all = {0}, live = {0};
-    for (size_t i = 0; i < run->memory.allocations.count; i++) {
-        all.blocks += run->memory.allocations.items[i].all.blocks;
-        live.blocks += run->memory.allocations.items[i].live.blocks;
-        live.bytes += run->memory.allocations.items[i].live.bytes;
-    }
-    const char *scope = run->ranks > 1 ? " on all ranks" : "";
-    if (live.blocks > 0)
-        print_paragraph(
-            "%s: %s in %s, of %s tracked%s.",
-            run->abnormal_ranks > 0 ? "Still allocated when the run was cut short" : "Never deallocated",
-            byte_size(live.bytes).text, plural(live.blocks, "block").text, count_of(all.blocks).text, scope);
-    else if (run->memory.allocations.count > 0 && run->process_flags & PROCESS_FROM_TAU)
-        print_paragraph("TAU's files list %s but none as leaked; TAU looks for leaks only with "
-                        "TAU_TRACK_MEMORY_LEAKS=1.",
-                        plural(all.blocks, "allocation").text);
-    else if (run->memory.allocations.count > 0)
-        print_paragraph("No leaks among %s%s.", plural(all.blocks, "tracked block").text, scope);
 }

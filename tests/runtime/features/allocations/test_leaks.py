@@ -5,8 +5,9 @@ from tests.runtime.features.memory.records import GIB, MemoryCase
 from tests.support import build
 
 TAU_CASES = build.TESTS / "profile" / "tau" / "fixtures" / "cases"
-MANUAL_LEAKS = (r"Never deallocated: 116 B in 3 blocks, of 5 tracked.\s+Size.*\n"
-                r" +100 B +100 +2  X +foo.f90:7 +MAIN > FOO > G > BAR\n +16 B +16 +1  X +foo.f90:7 +MAIN > FOO > BAR\n")
+MANUAL_LEAKS = (r"Still allocated at the end: 116 B in 3 blocks, of 5 tracked.\s+Size.*\n"
+                r" +116 B +116 +3  X +foo.f90:7\n"
+                r" +100 B +100 +2 +in MAIN > FOO > G > BAR\n +16 B +16 +1 +in MAIN > FOO > BAR\n")
 
 
 class Leaks(MemoryCase):
@@ -20,7 +21,7 @@ class Leaks(MemoryCase):
         self.assertRegex(view, MANUAL_LEAKS)
         self.assertRegex(view, r"196 B, at .* in MAIN > FOO > BAR. Live then:\s+Size.*\n"
                                r" +180 B .* foo.f90:13 .*\n +16 B .* foo.f90:7 .*\n$")
-        self.assertIn("Never deallocated: 116 B", self.phase("report").stdout)
+        self.assertIn("Still allocated at the end: 116 B", self.phase("report").stdout)
         self.execute(program, env={"TAU_TRACK_MEMORY_LEAKS": 0})
         self.assertEqual(len(self.tau_events()), 9)
 

@@ -24,7 +24,7 @@ class Ranks(MemoryCase):  # ctest: plain
         self.assertIn("Peak live heap: 250 MiB, at", self.view("memory", "--rank", "2"))
         leaks = self.view("leaks")
         self.assertRegex(leaks, r"750 MiB +786,432,000 +3  cells +mesh.c:4 +Mesh")
-        self.assertRegex(leaks, r"100 MiB +250 MiB +400 MiB +1 +3  Never deallocated")
+        self.assertRegex(leaks, r"100 MiB +250 MiB +400 MiB +1 +3  Still allocated")
 
 
 class TauFiles(MemoryCase):
