@@ -20,6 +20,13 @@ static void add_value(struct compared_run *run, uint32_t measure, size_t region,
     run->of[measure].items[region] += value;
 }
 
+double *comparison_figure(struct comparison *comparison, struct text name) {
+    struct compared_run *run = &VEC_LAST(comparison->runs);
+    const uint32_t row = region_named(comparison, name);
+    add_value(run, MEASURE_TOTAL, row, 0);
+    return &run->of[MEASURE_TOTAL].items[row];
+}
+
 /* The first run names the metrics. Gives NONE for one that it lacks. */
 static uint32_t measure_for(struct comparison *comparison, const struct run *run,
                             const struct metric *metric) {

@@ -55,6 +55,9 @@ struct comparison {
 /* Keeps what it needs, so that the run and the spreads of its inclusive times may be freed. */
 void comparison_add(struct comparison *comparison, enum side side, const struct run *run,
                     const struct spreads *spreads, const struct view_options *options);
+/* For figures other than time. The MEASURE_TOTAL of the row with this name in the last of `runs`, which is 0
+ * at first. It lasts until the next call. */
+double *comparison_figure(struct comparison *comparison, struct text name);
 /* Call after the last run, with at least one on each side. */
 void comparison_finish(struct comparison *comparison);
 void comparison_free(struct comparison *comparison);
