@@ -13,8 +13,10 @@ module heap_work
   type(cell), pointer :: head => null()
 contains
   subroutine touch(work)
-    real(real64), intent(inout), volatile :: work(*)
-    work(1) = 1
+    real(real64), intent(inout) :: work(*)
+    real(real64), volatile :: one
+    one = 1
+    work(1) = one
   end subroutine touch
 
   function least_time(length, copies) result(least)

@@ -38,7 +38,7 @@ struct heap_source {
     uint32_t number;
 };
 
-enum { GUESS_BITS = 9, SOURCES_IN_GROUP = 32 };
+enum { RECENT_BITS = 4, GUESS_BITS = 9, SOURCES_IN_GROUP = 32 };
 
 struct account {
     /* See level.h. */
@@ -50,6 +50,7 @@ struct account {
     uint64_t random; /* these two are for thinning */
     uint64_t untracked_blocks;
 
+    struct keyed_word recent_blocks[1 << RECENT_BITS]; /* see blocks.h */
     struct source_guess {
         uint64_t key; /* a caller, or the hash of a site */
         const struct node *node;

@@ -1,7 +1,7 @@
 #include "runtime/features/heap/scan.h"
 
 #include "profile/libraries.h"
-#include "runtime/features/heap/accounts.h"
+#include "runtime/features/heap/blocks.h"
 #include "runtime/features/heap/resident.h"
 #include "runtime/features/heap/roots.h"
 #include "runtime/features/heap/stacks.h"
@@ -127,6 +127,7 @@ static uint32_t foreign_allocator(uint64_t malloc_address) {
 }
 
 static bool find_lost_blocks(struct scan *scan, const struct own_frames *own, struct root_rules rules) {
+    blocks_retire_all();
     if (!block_index_build(&scan->blocks) || !VEC_RESIZE(scan->copy, COPIED_AT_ONCE))
         return false;
     review_blocks(scan);

@@ -1,5 +1,5 @@
 /* Finds the blocks that nothing points to, by following every word that could be a pointer from the roots on.
- * Other threads carry on, but wait in their next call of the malloc family. */
+ * Other threads carry on, until they allocate or free more than a few blocks. */
 #pragma once
 
 #include <stdbool.h>

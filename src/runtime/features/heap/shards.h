@@ -12,7 +12,7 @@ enum { REGION_BITS = 20, SHARD_BITS = 10, SHARDS = 1 << SHARD_BITS };
 enum { BLOCK_SIZE_BITS = 40, BLOCK_SOURCE_SHIFT = 43, SOURCE_NUMBERS = 1 << (64 - BLOCK_SOURCE_SHIFT) };
 #define LARGEST_BLOCK ((UINT64_C(1) << BLOCK_SIZE_BITS) - 1)
 #define BLOCK_STANDS_FOR_MANY (UINT64_C(1) << BLOCK_SIZE_BITS)
-#define BLOCK_IS_REACHED (BLOCK_STANDS_FOR_MANY << 1) /* these two are the scan's */
+#define BLOCK_IS_REACHED (BLOCK_STANDS_FOR_MANY << 1) /* these two are for the scan */
 #define BLOCK_MAY_FAULT (BLOCK_STANDS_FOR_MANY << 2)
 
 ALWAYS_INLINE uint64_t block_size(uint64_t block) {
@@ -67,20 +67,17 @@ bool shard_grow(struct shard *shard);
 
 #define NO_ROOM_FOR_BLOCK UINT64_MAX
 
-/* Gives 0; or the block that was there, since its free was not seen; or NO_ROOM_FOR_BLOCK. */
-ALWAYS_INLINE uint64_t shards_add(uint64_t address, uint64_t block) {
-    struct shard *shard = shard_of(address);
-    const uint32_t unlocked = shard_lock(shard);
-    uint64_t before = NO_ROOM_FOR_BLOCK;
-    if (LIKELY(shard->count < shard->limit) || shard_grow(shard)) {
-        size_t at = shard_home(shard, address);
-        while (UNLIKELY(shard->slots[at].key != 0) && shard->slots[at].key != address)
-            at = (at + 1) & shard->mask;
-        before = shard->slots[at].value;
-        shard->slots[at] = (struct keyed_word){address, block};
-        shard->count += before == 0;
-    }
-    PUBLISH(shard->is_locked, unlocked);
+/* Hold the lock for this and for shard_remove. Gives 0; or the block that was there, since its free was not
+ * seen; or NO_ROOM_FOR_BLOCK. */
+ALWAYS_INLINE uint64_t shard_add(struct shard *shard, uint64_t address, uint64_t block) {
+    if (UNLIKELY(shard->count >= shard->limit) && !shard_grow(shard))
+        return NO_ROOM_FOR_BLOCK;
+    size_t at = shard_home(shard, address);
+    while (shard->slots[at].key != 0 && shard->slots[at].key != address)
+        at = (at + 1) & shard->mask;
+    const uint64_t before = shard->slots[at].value;
+    shard->slots[at] = (struct keyed_word){address, block};
+    shard->count += before == 0;
     return before;
 }
 
@@ -99,23 +96,19 @@ ALWAYS_INLINE void shard_vacate(struct shard *shard, size_t gap) {
 }
 
 /* Gives the block, or 0 if there is none. */
-ALWAYS_INLINE uint64_t shards_remove(uint64_t address) {
-    struct shard *shard = shard_of(address);
-    const uint32_t unlocked = shard_lock(shard);
-    uint64_t block = 0;
-    if (LIKELY(shard->slots)) {
-        size_t at = shard_home(shard, address);
-        while (UNLIKELY(shard->slots[at].key != address) && shard->slots[at].key != 0)
-            at = (at + 1) & shard->mask;
-        block = shard->slots[at].value;
-        if (LIKELY(block))
-            shard_vacate(shard, at);
-    }
-    PUBLISH(shard->is_locked, unlocked);
+ALWAYS_INLINE uint64_t shard_remove(struct shard *shard, uint64_t address) {
+    if (UNLIKELY(!shard->slots))
+        return 0;
+    size_t at = shard_home(shard, address);
+    while (shard->slots[at].key != address && shard->slots[at].key != 0)
+        at = (at + 1) & shard->mask;
+    const uint64_t block = shard->slots[at].value;
+    if (LIKELY(block))
+        shard_vacate(shard, at);
     return block;
 }
 
-/* Other threads then wait in their next call of the malloc family, and this one's calls go through. False,
+/* Other threads then wait when they need a shard, and this one's calls go through. False,
  * with none locked, if one stayed locked for seconds: a signal handler has interrupted its holder. */
 bool shards_lock_all(void);
 void shards_unlock_all(void);

@@ -5,6 +5,7 @@
 #include "runtime/core/entry.h"
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
+#include "runtime/features/heap/blocks.h"
 #include "runtime/features/heap/history.h"
 #include "runtime/features/heap/landmarks.h"
 #include "runtime/features/heap/level.h"
@@ -94,23 +95,25 @@ ALWAYS_INLINE void count_free(uint64_t block) {
         level_lose(source->account, source, block);
 }
 
-static NEVER_INLINE bool handle_surprise(uint64_t displaced) {
-    if (displaced == NO_ROOM_FOR_BLOCK)
+static NEVER_INLINE void retire(struct keyed_word *slot) {
+    const uint64_t displaced = blocks_retire(slot);
+    if (UNLIKELY(displaced == NO_ROOM_FOR_BLOCK))
         give_up();
-    else
+    else if (UNLIKELY(displaced != 0))
         count_free(displaced);
-    return displaced != NO_ROOM_FOR_BLOCK;
 }
 
-ALWAYS_INLINE bool enter_block(void *address, uint64_t block) {
-    const uint64_t displaced = shards_add((uintptr_t)address, block);
-    return LIKELY(displaced == 0) || handle_surprise(displaced);
+ALWAYS_INLINE void enter_block(struct account *account, void *address, uint64_t block) {
+    struct keyed_word *slot = recent_slot(account, (uintptr_t)address);
+    if (UNLIKELY(ACQUIRE(slot->key) != 0))
+        retire(slot);
+    blocks_add_recent(slot, (uintptr_t)address, block);
 }
 
 ALWAYS_INLINE void add_block(struct account *account, struct heap_source *source, void *address,
                              uint64_t block) {
-    if (LIKELY(enter_block(address, block)))
-        level_gain(account, source, block);
+    enter_block(account, address, block);
+    level_gain(account, source, block);
 }
 
 /* The choice is random, since a program's sites often take turns. */
@@ -159,7 +162,8 @@ static NEVER_INLINE void allocated_slowly(void *address, size_t size, const void
     }
     const struct found_site found = callers_find(&account->callers, caller);
     if (UNLIKELY(found.is_libphases || thread_is_inside())) {
-        enter_block(address, (uint64_t)SOURCE_OF_NOBODY << BLOCK_SOURCE_SHIFT | MIN(size, LARGEST_BLOCK));
+        enter_block(account, address,
+                    (uint64_t)SOURCE_OF_NOBODY << BLOCK_SOURCE_SHIFT | MIN(size, LARGEST_BLOCK));
         return;
     }
     const struct working_place place = openmp_working_place();
@@ -187,7 +191,7 @@ static void allocated(void *address, size_t size, const void *caller) {
 }
 
 static uint64_t freeing(void *address) {
-    const uint64_t block = shards_remove((uintptr_t)address);
+    const uint64_t block = blocks_remove(this_account, (uintptr_t)address);
     count_free(block);
     return block;
 }
@@ -196,8 +200,8 @@ static void kept(void *address, uint64_t block) {
     struct heap_source *source = block ? own_source_of(block) : NULL;
     if (source)
         add_block(source->account, source, address, block);
-    else if (block)
-        enter_block(address, block);
+    else if (block && this_account != &no_account)
+        enter_block(this_account, address, block);
 }
 
 /* A request that would fail without the table too, as one that a program makes to try its luck, changes
@@ -235,6 +239,7 @@ static void after_fork_in_child(void) {
             shards_abandon();
         return;
     }
+    blocks_retire_all();
     accounts_forget(0);
     level_forget();
     history_forget();
@@ -257,9 +262,11 @@ static void start_at_load(void (*next_malloc)(void)) {
 }
 
 static void bequeath(struct heap_inheritance *inheritance) {
-    if (LOAD(stage) != STAGE_TRACKING)
+    if (LOAD(stage) != STAGE_TRACKING || !shards_lock_all())
         return;
     stop(STAGE_SWITCHED_OFF);
+    blocks_retire_all();
+    shards_unlock_all();
     *inheritance = (struct heap_inheritance){shards, source_numbers.next, allocator};
 }
 
