@@ -122,7 +122,7 @@ void cpu_timers_start(int signal, int64_t period_ns, bool may_use_task_clocks) {
     timers.signal = signal;
     timers.period_ns = period_ns;
     timers.is_running = true;
-    note_thread((uint32_t)syscall(SYS_gettid), false);
+    note_thread((uint32_t)syscall(SYS_gettid), &(bool){false});
     list_threads(false);
 }
 
