@@ -77,6 +77,8 @@ struct finding {
     uint64_t count;
     uint32_t named;
     uint32_t ranks[RANKS_NAMED + 1];
+    bool names_threads; /* since their ranks are not left out */
+    uint32_t threads[RANKS_NAMED + 1];
 };
 
 static void add_finding(struct finding *finding, uint32_t rank, uint64_t count) {
@@ -84,6 +86,14 @@ static void add_finding(struct finding *finding, uint32_t rank, uint64_t count) 
     if (count > 0 && finding->named <= RANKS_NAMED &&
         (finding->named == 0 || finding->ranks[finding->named - 1] != rank))
         finding->ranks[finding->named++] = rank;
+}
+
+static void add_thread(struct finding *finding, const struct listed_file *file) {
+    finding->count++;
+    if (finding->named > RANKS_NAMED)
+        return;
+    finding->ranks[finding->named] = rank_of(file);
+    finding->threads[finding->named++] = file->thread;
 }
 
 static void add_missing(struct finding *finding, const struct selection *ranks, uint32_t from, uint32_t to) {
@@ -98,21 +108,34 @@ static void tell(const struct finding *finding, roster_listener *listener, void 
     char buffer[400];
     struct output text = output_to_string(buffer, sizeof buffer);
     put_string(&text, finding->words);
-    for (size_t i = 0; i < MIN(finding->named, RANKS_NAMED); i++)
-        put_format(&text, i > 0 ? ", %u" : ": rank %u", finding->ranks[i]);
+    for (size_t i = 0; i < MIN(finding->named, RANKS_NAMED); i++) {
+        if (finding->names_threads)
+            put_format(&text, "%s thread %u of rank %u", i > 0 ? "," : ":", finding->threads[i],
+                       finding->ranks[i]);
+        else
+            put_format(&text, i > 0 ? ", %u" : ": rank %u", finding->ranks[i]);
+    }
     put_string(&text, finding->named > RANKS_NAMED ? ", ..." : "");
     if (finding->count > 0)
         listener(output_string(&text), finding->count, context);
 }
 
+static bool node_has_fresh_file(const struct file_set *set, size_t first) {
+    for (size_t i = file_set_end_of_node(set, first); i-- > first;)
+        if (set->files.items[i].state == FILE_GOOD)
+            return true;
+    return false;
+}
+
 void roster_tell(const struct roster *roster, roster_listener *listener, void *context) {
     const uint64_t clock_skew_ns = 2 * (uint64_t)NS_PER_SECOND;
-    enum { MISSING, THREADS, BAD, STALE, RIVAL, EARLY, STRAY };
+    enum { MISSING, THREADS, BAD, STALE, STALE_THREADS, RIVAL, EARLY, STRAY };
     struct finding findings[] = {
         [MISSING] = {"ranks missing, as they wrote no profile"},
         [THREADS] = {"threads missing, as they wrote no profile"},
         [BAD] = {"files left out because they could not be read"},
         [STALE] = {"stale files from an earlier run, left out"},
+        [STALE_THREADS] = {"stale files of threads from an earlier run, left out", .names_threads = true},
         [RIVAL] = {"files of another run at the same time, left out; name one to read it"},
         [EARLY] = {"files included that may be stale, as they were written before the last rank started"},
         [STRAY] = {"files of node -1, from a process that set no node, left out; name one to read it"},
@@ -123,13 +146,19 @@ void roster_tell(const struct roster *roster, roster_listener *listener, void *c
         findings[BAD].words = "profiles left out because they could not be read";
     }
     const struct listed_file *previous = NULL;
+    bool has_fresh_thread = false;
     for (size_t i = 0; i < set->files.count; i++) {
         const struct listed_file *file = &set->files.items[i];
         const uint32_t rank = rank_of(file);
         findings[STRAY].count += is_stray(set, file);
         const bool is_rival = set->is_native && file->process.written_ns >=
                                                     MAX(roster->newest.started_ns, roster->not_before_ns);
-        add_finding(&findings[is_rival ? RIVAL : STALE], rank, file->state == FILE_STALE);
+        if (i == 0 || file->node != file[-1].node)
+            has_fresh_thread = !set->is_native && node_has_fresh_file(set, i);
+        if (has_fresh_thread && file->state == FILE_STALE)
+            add_thread(&findings[STALE_THREADS], file);
+        else
+            add_finding(&findings[is_rival ? RIVAL : STALE], rank, file->state == FILE_STALE);
         add_finding(&findings[BAD], rank, file->state == FILE_BAD);
         add_finding(&findings[EARLY], rank,
                     file->state == FILE_GOOD && ended_before(&file->process, &roster->newest, clock_skew_ns));

@@ -61,7 +61,7 @@ class Roster(LoadingCase):
             self.write(f"profile.0.0.{thread}", one_region(1000, metadata=tau_times(started, started + 1, pid=pid)))
         done = self.flat()
         self.assertEqual(done.rows["work"][2], 2)
-        self.assertIn("1 stale files", done.notes)
+        self.assertEqual(done.notes, "1 stale files of threads from an earlier run, left out: thread 2 of rank 0")
 
     def test_unselected_ranks_are_not_read(self):
         for rank in range(6):
