@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/checksum.h"
 #include "base/clock.h"
+#include "profile/tau/marks.h"
 
 enum {
     NAME_LIMIT = 20000,
@@ -42,8 +43,7 @@ static bool is_harmless(struct text name) {
     return !is_suspect;
 }
 
-/* Gives the bytes written, at most `limit`. A name that is cut ends in a checksum of the whole. */
-static size_t put_safe_name(struct output *output, struct text name, size_t limit) {
+size_t tau_put_safe_name(struct output *output, struct text name, size_t limit) {
     if (name.length + LONGEST_ESCAPE + CUT_MARK_LENGTH <= limit && is_harmless(name)) {
         put_bytes(output, name.start, name.length);
         return name.length;
@@ -78,10 +78,10 @@ static size_t put_names(struct output *output, const struct tau_rows *rows, size
         const struct profile_node *node = &rows->profile->nodes.items[rows->path.items[i - 1]];
         if (node->parent == NONE)
             put_string(output, TAU_ROOT_NAME);
-        written +=
-            ARROW_LENGTH + (node->parent == NONE
-                                ? strlen(TAU_ROOT_NAME)
-                                : put_safe_name(output, profile_text(rows->profile, node->name), name_limit));
+        written += ARROW_LENGTH +
+                   (node->parent == NONE
+                        ? strlen(TAU_ROOT_NAME)
+                        : tau_put_safe_name(output, profile_text(rows->profile, node->name), name_limit));
         if ((node->flags & NODE_MPI) && !text_find(profile_text(rows->profile, node->name), "(")) {
             put_string(output, "()");
             written += strlen("()");
@@ -105,17 +105,23 @@ static void put_path(struct output *output, const struct tau_rows *rows, size_t 
     put_names(output, rows, count, name_limit);
 }
 
-bool tau_put_row_name(struct output *output, struct tau_rows *rows, const struct tau_row *row) {
+bool tau_put_path(struct output *output, struct tau_rows *rows, const struct tau_row *row, size_t limit) {
     if (!tau_rows_trace(rows, row))
         return false;
-    put_path(output, rows, TAU_TEXT_LIMIT);
+    put_path(output, rows, limit);
+    return true;
+}
+
+bool tau_put_row_name(struct output *output, struct tau_rows *rows, const struct tau_row *row) {
+    if (!tau_put_path(output, rows, row, TAU_TEXT_LIMIT))
+        return false;
     if (row->is_throttled && !row->is_path)
         put_string(output, " " TAU_THROTTLED_MARK);
     return true;
 }
 
 bool tau_put_event_name(struct output *output, struct tau_rows *rows, const struct tau_event_row *row) {
-    put_safe_name(output, profile_text(rows->profile, row->name), NAME_LIMIT);
+    tau_put_safe_name(output, profile_text(rows->profile, row->name), NAME_LIMIT);
     if (row->node == NONE)
         return true;
     if (!tau_rows_trace_event(rows, row))
@@ -242,7 +248,14 @@ void tau_put_metadata(struct output *output, const struct tau_rows *rows, uint32
     put_number_attribute(output, TAU_RANKS_ATTRIBUTE, process->ranks);
     put_number_attribute(output, TAU_RUN_ATTRIBUTE, process->run_id);
     put_number_attribute(output, "pid", process->pid);
-    put_number_attribute(output, "tid", profile->threads.items[thread].tid);
+    if (thread < profile->threads.count)
+        put_number_attribute(output, "tid", profile->threads.items[thread].tid);
+    if (profile->code.samplings.count > 0 && rows->metric == WALL_TIME) {
+        const struct sampling *sampling = profile->code.samplings.items;
+        put_number_attribute(output, TAU_PERIOD_ATTRIBUTE, sampling->period_ns);
+        put_number_attribute(output, TAU_UNSAMPLED_ATTRIBUTE, sampling->unsampled_ns);
+        put_number_attribute(output, TAU_SAMPLED_THREADS_ATTRIBUTE, sampling->threads);
+    }
     put_number_attribute(output, "Starting Timestamp", process->started_ns / 1000);
     for (size_t i = 0; i < profile->metadata.count; i++) {
         const struct text name = profile_text(profile, profile->metadata.items[i].name);

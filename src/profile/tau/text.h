@@ -11,7 +11,11 @@
 /* No text from these functions is longer: pprof crashes on a line of 64 KiB. */
 enum { TAU_TEXT_LIMIT = 60000 };
 
-/* The first two give false when memory has run out. */
+/* Gives the bytes written, at most `limit`. A name that is cut ends in a checksum of the whole. */
+size_t tau_put_safe_name(struct output *output, struct text name, size_t limit);
+/* The next three give false when memory has run out. The first is a row's name without a mark of throttling.
+ */
+bool tau_put_path(struct output *output, struct tau_rows *rows, const struct tau_row *row, size_t limit);
 bool tau_put_row_name(struct output *output, struct tau_rows *rows, const struct tau_row *row);
 bool tau_put_event_name(struct output *output, struct tau_rows *rows, const struct tau_event_row *row);
 void tau_put_groups(struct output *output, const struct tau_rows *rows, const struct tau_row *row);

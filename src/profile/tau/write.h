@@ -1,11 +1,12 @@
 /* TAU's file formats, for one thread at a time. Safe in a signal handler. Each gives 0 or ENOMEM. */
 #pragma once
 
-#include "profile/tau/rows.h"
+#include "profile/tau/sample_rows.h"
 
 struct tau_file {
     struct tau_rows *rows;
-    uint32_t thread;
+    uint32_t thread;             /* below tau_thread_count */
+    struct tau_samples *samples; /* NULL for a file without them */
 };
 
 /* profile.N.C.T. This is a file_writer for a struct tau_file. */

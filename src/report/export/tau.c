@@ -2,6 +2,7 @@
 #include "report/export.h"
 
 #include "profile/files/file_set.h"
+#include "profile/source/tau_locator.h"
 #include "profile/tau/text.h"
 #include "profile/tau/write.h"
 
@@ -10,20 +11,18 @@ struct state {
     char time_folder[PATH_MAX];
 };
 
-static int write_thread(const struct export_job *job, const char *folder, struct tau_rows *rows,
-                        uint32_t thread) {
-    const struct profile *profile = rows->profile;
+static int write_thread(const struct export_job *job, const char *folder, const struct tau_file *file) {
+    const struct profile *profile = file->rows->profile;
     char path[PATH_MAX];
     struct output name = output_to_string(path, sizeof path);
     put_format(&name, "%s/profile.%u.%u.%u", folder, profile->process.rank, profile->process.context,
-               profile->threads.items[thread].number);
-    return name.error
-               ? name.error
-               : job->write_file(output_string(&name), tau_write_file, &(struct tau_file){rows, thread});
+               tau_thread_number(profile, file->thread));
+    return name.error ? name.error : job->write_file(output_string(&name), tau_write_file, file);
 }
 
 /* Gives 0 or an errno. */
-static int write_metric(const struct export_job *job, const struct profile *profile, uint32_t metric) {
+static int write_metric(const struct export_job *job, const struct profile *profile, uint32_t metric,
+                        struct tau_samples *samples) {
     struct state *state = job->state;
     char folder[PATH_MAX];
     struct output name = output_to_string(folder, sizeof folder);
@@ -36,11 +35,11 @@ static int write_metric(const struct export_job *job, const struct profile *prof
     int error = name.error;
     struct tau_rows rows = {0};
     tau_rows_prepare(&rows, profile, tau_layout_of(&profile->process), metric);
-    for (uint32_t thread = 0; error == 0 && thread < profile->threads.count; thread++)
-        error = write_thread(job, folder, &rows, thread);
+    for (uint32_t thread = 0; error == 0 && thread < tau_thread_count(profile, samples); thread++)
+        error = write_thread(job, folder, &(struct tau_file){&rows, thread, samples});
     tau_rows_free(&rows);
     if (metric == WALL_TIME) {
-        state->files += profile->threads.count;
+        state->files += tau_thread_count(profile, samples);
         memcpy(state->time_folder, folder, name.length + 1);
     }
     return error;
@@ -52,10 +51,14 @@ static void write_rank(const struct export_job *job, const struct run *run, cons
         message("this run is in TAU's files already; the format 'tau' is made from phase.N.prof");
         *error = EXPORT_REFUSED;
     }
-    if (*error == 0)
-        *error = write_metric(job, rank->profile, WALL_TIME);
+    if (*error != 0)
+        return;
+    struct tau_samples samples = {0};
+    tau_samples_prepare(&samples, rank->profile, locate_in_store, run->store);
+    *error = write_metric(job, rank->profile, WALL_TIME, &samples);
+    tau_samples_free(&samples);
     for (uint32_t metric = 0; *error == 0 && metric < rank->profile->metrics.count; metric++)
-        *error = write_metric(job, rank->profile, metric);
+        *error = write_metric(job, rank->profile, metric, NULL);
 }
 
 static void tell_of_other_files(const struct export_job *job, const struct run *run) {

@@ -1,6 +1,8 @@
 #include "runtime/process/store.h"
 
 #include "base/files.h"
+#include "base/lines/by_symbol.h"
+#include "base/lines/debug_info.h"
 #include "base/message.h"
 #include "profile/native.h"
 #include "profile/tau/text.h"
@@ -10,6 +12,7 @@
 #include "runtime/process/aftermath.h"
 #include "runtime/process/claim.h"
 #include "runtime/process/journal.h"
+#include "runtime/process/modules.h"
 #include "runtime/process/neighbours.h"
 #include "runtime/process/tenancy.h"
 
@@ -39,6 +42,7 @@ struct request {
     const struct tau_row_filter *filter;
     file_writer *writer; /* these two for store_file */
     const void *contents;
+    bool has_samples; /* in its TAU files. A dump has none, as naming them takes time. */
 };
 
 static int make_folder(const struct subfolder *subfolder, const char *metric) {
@@ -57,6 +61,18 @@ static int write_tau_snapshot(struct output *output, const void *context) {
     return tau_write_snapshot(output, file->rows, file->thread, file->text, file->ids);
 }
 
+/* Debug information that is compressed or in a file of its own takes too long to read here. */
+static void locate_in_module(const struct profile *profile, uint32_t module, struct locations *locations,
+                             void *context) {
+    struct elf_names names = {0};
+    modules_load_symbols(module, &names.symbols);
+    const struct dwarf dwarf = dwarf_of(&names.symbols);
+    locations_take_symbols(&names, locations);
+    debug_info_locate(&dwarf, &names, locations);
+    locations_name_the_rest(&names, locations);
+    elf_names_free(&names);
+}
+
 static int save_metric(const struct request *request, uint32_t metric) {
     const struct profile *profile = request->profile;
     const char *folder = paths_metric_folder(profile, metric);
@@ -64,13 +80,17 @@ static int save_metric(const struct request *request, uint32_t metric) {
     int error = tau_rows_prepare(&rows, profile, tau_layout_of(&profile->process), metric)
                     ? make_folder(&request->subfolder, folder)
                     : ENOMEM;
+    struct tau_samples samples = {0};
+    if (error == 0 && request->has_samples && metric == WALL_TIME)
+        tau_samples_prepare(&samples, profile, locate_in_module, NULL);
     uint32_t thread = request->thread == NONE ? 0 : request->thread;
-    const size_t end = request->thread == NONE ? profile->threads.count : thread + 1;
+    const size_t end = request->thread == NONE ? tau_thread_count(profile, &samples) : thread + 1;
     for (; error == 0 && thread < end; thread++) {
         error = set_tau_path(request, folder, request->text, thread);
         if (error == 0)
-            error = file_replace(path.text, tau_write_file, &(struct tau_file){&rows, thread});
+            error = file_replace(path.text, tau_write_file, &(struct tau_file){&rows, thread, &samples});
     }
+    tau_samples_free(&samples);
     tau_rows_free(&rows);
     /* pprof would add in the threads that this rank had in an earlier, larger run. */
     if (error == 0 && request->thread == NONE)
@@ -112,6 +132,7 @@ static int save_profile(const struct request *request) {
     struct tenancy tenancy;
     tenancy_begin(&tenancy, request->profile);
     struct request placed = *request;
+    placed.has_samples = true;
     placed.subfolder = profile_subfolder = tenancy.subfolder;
     int error = strcmp(placed.subfolder.name, request->subfolder.name) == 0
                     ? 0
