@@ -55,7 +55,8 @@ struct parallel_region {
     uint32_t line;      /* its directive's, which is truer than the line table's; 0 if it is not known */
 };
 
-/* The calls of one node from one place, with messages of about one size. */
+/* The calls of one node from one place, with messages of about one size. From TAU's files, they are all the
+ * node's calls, with the class of the largest message and the mean time for the shortest. */
 struct mpi_call {
     uint32_t node;
     struct place place;

@@ -40,6 +40,7 @@ enum process_flag {
     PROCESS_PHASE_PARENTS = 8, /* a node's parent is the phase around it; timers between them are unknown */
     PROCESS_OVERLAPS =
         16, /* a node's total is not its self time plus its children's totals: use stated_self_ns */
+    PROCESS_RAN_UNDER_TAU = 1 << 16, /* TAU itself wrote them, so samples stand for wall time */
 };
 
 struct process {
@@ -83,7 +84,8 @@ enum node_flag {
     NODE_ESTIMATED = 128, /* every call was counted, but only some were timed */
     NODE_MPI = 256,       /* these two have a struct parallel_region */
     NODE_OPENMP = 512,
-    NODE_SAMPLED = 1024, /* in no file: a routine that samples were seen in, whose calls are unknown */
+    NODE_SAMPLED = 1024,   /* in no file: a routine that samples were seen in, whose calls are unknown */
+    NODE_FROZEN = 1 << 16, /* in no file: TAU throttled it, and did not count its later calls either */
 };
 
 /* A parent comes before its children, whose times add up to at most its own, unless PROCESS_OVERLAPS is set.

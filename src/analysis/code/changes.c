@@ -61,6 +61,7 @@ void sampled_changes_add(struct sampled_changes *changes, enum side side, const 
     struct sampled sampled;
     sampled_load(&sampled, run);
     if (sampled.count > 0) {
+        changes->has_wall_time |= (run->process_flags & PROCESS_RAN_UNDER_TAU) != 0;
         changes->runs[side]++;
         changes->runs_with_stacks += run->code.stacks.count > 0;
         add_off_cpu(changes, side, &sampled);

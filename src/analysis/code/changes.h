@@ -26,6 +26,7 @@ struct sampled_changes {
     struct sampled_change off_cpu; /* without a name */
     uint32_t runs[SIDES];          /* that have samples */
     uint32_t runs_with_stacks;     /* on both sides */
+    bool has_wall_time;            /* some samples are TAU's, which count time off CPU too */
     struct arena storage;
 };
 

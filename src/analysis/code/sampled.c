@@ -296,6 +296,8 @@ struct place_label sampled_position(const struct sampled_row *row) {
 double sampled_off_cpu_ns(const struct sampled *sampled, const uint32_t *nodes, size_t node_count) {
     enum { DEVIATIONS = 3 };
     const struct run *run = sampled->run;
+    if (run->process_flags & PROCESS_RAN_UNDER_TAU)
+        return 0;
     double wall_ns = 0, cpu_ns = 0;
     for (size_t i = 0; sampled->count > 0 && i < (nodes ? node_count : run->nodes.count); i++) {
         const uint32_t node = nodes ? nodes[i] : (uint32_t)i;

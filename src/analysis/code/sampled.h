@@ -89,5 +89,6 @@ struct place_label sampled_label(const struct sampled_row *row);
 struct place_label sampled_position(const struct sampled_row *row);
 
 /* How long the threads of some nodes were in them with no child open, and yet not on a processor. `nodes` is
- * NULL for all. 0 if that is within the error of sampling. */
+ * NULL for all. 0 if that is within the error of sampling, or if the samples are TAU's own, which are also
+ * taken off CPU. */
 double sampled_off_cpu_ns(const struct sampled *sampled, const uint32_t *nodes, size_t node_count);

@@ -75,6 +75,8 @@ static uint32_t child_for(struct grower *grower, uint32_t parent, uint32_t name)
 static bool stands_for(const struct run *run, uint32_t node, const struct sampled_row *frame) {
     const uint32_t name = run->nodes.items[node].name;
     const struct code_parts *code = region_code(&run->regions, name);
+    if (run->process_flags & PROCESS_FROM_TAU && (code || run->nodes.items[node].flags & NODE_MPI))
+        return frame->routine && tau_name_is_of_routine(run_text(run, name), frame->routine);
     return frame->routine && text_is_any_case(code ? code->qualified : run_text(run, name), frame->routine);
 }
 

@@ -44,6 +44,7 @@ static struct efficiency efficiency_of(const struct parallel_sums *sums, struct 
         .omp_balance = fraction(in_teams_ns - times->imbalance_ns, in_teams_ns),
         .omp_scheduling = fraction(times->work_ns, in_teams_ns - times->imbalance_ns),
     };
+    result.communication = communication;
     result.serialisation = fraction(communication, result.transfer);
     result.parallel = result.load_balance * communication * fraction(times->work_ns, all_ns);
     return result;
@@ -121,6 +122,8 @@ void efficiency_list(efficiency_rows *rows, const struct run *run, const struct 
         row->shares = shares_of(run, row->sums, by_row.items[i],
                                 row->node == RUN_ROOT ? time_after_finishing(row->sums, row->elapsed_ns) : 0);
         row->efficiency = efficiency_of(row->sums, by_row.items[i], run->parallel.ranks);
+        if (!run_has_call_times(run))
+            row->efficiency.serialisation = row->efficiency.transfer = NAN;
     }
 }
 

@@ -11,7 +11,7 @@ struct shares {
     double idle_threads;
 };
 
-/* From 0 to 1. The first is the product of the others. */
+/* From 0 to 1. The first is the product of the others, but for `communication`. */
 struct efficiency {
     double parallel;
     double load_balance;
@@ -20,6 +20,7 @@ struct efficiency {
     double omp_serial;
     double omp_balance;
     double omp_scheduling;
+    double communication; /* serialisation times transfer, which are NAN unless run_has_call_times */
 };
 
 struct efficiency_row {
@@ -34,6 +35,12 @@ typedef VEC(struct efficiency_row) efficiency_rows;
 
 /* False for a run with no MPI calls or OpenMP constructs, or if only some threads were read. */
 bool run_has_efficiency(const struct run *run);
+/* False for TAU's files, which have only the sum of a timer's calls. Ranks that wait in turn then look as if
+ * they were transferring, so `mpi_waiting` is the least that was waited, and `mpi_transfer` the rest. */
+static inline bool run_has_call_times(const struct run *run) {
+    return !(run->process_flags & PROCESS_FROM_TAU);
+}
+
 /* What the shares of losses are taken of: the longest time of a rank from MPI_Init to MPI_Finalize. */
 double efficiency_run_ns(const struct run *run);
 /* Fills a zeroed outline as the options ask, but never cuts it at a depth. */

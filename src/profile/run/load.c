@@ -107,6 +107,10 @@ static bool read_tau_rank(struct loader *loader, size_t first, size_t end) {
         add_note("ranks left out with all their threads, because the file of one could not be read", 1,
                  loader->run);
     loader->profile.process.rank = rank_of(&files[first]);
+    /* TAU does not say how many ranks there were, which decides how a large run's are put in bands. */
+    const uint32_t ranks = rank_of(&VEC_LAST(loader->set.files)) + 1;
+    if (loader->profile.process.ranks == 0 && ranks > MOST_BANDS)
+        loader->profile.process.ranks = ranks;
     return is_whole && loader->profile.threads.count > 0;
 }
 
@@ -123,6 +127,28 @@ static void merge_rank(struct loader *loader, size_t first, size_t end) {
         loader->source->visit(loader->run, &rank, loader->source->context);
 }
 
+/* The addresses are made up, so no binary may be asked for them, and this store is never written. */
+static void store_tau_places(struct loader *loader) {
+    const struct tau_places *places = tau_reader_places(loader->tau_reader);
+    if (places->all.count == 0)
+        return;
+    struct store *store = loader->run->store = pages_map(sizeof *store);
+    struct location_pool *pool = &store->pool;
+    for (size_t i = 0; i < places->all.count; i++) {
+        const struct tau_place *place = &places->all.items[i];
+        const uint32_t build = store_add_build(store, text_of(place->module), text_of(""));
+        store->builds.items[build].state = BINARY_UNREADABLE;
+        store->builds.items[build].modified_ns = loader->profile.process.started_ns;
+        const struct source_link link = {
+            place->routine ? location_pool_keep(pool, text_of(place->routine)) : NULL,
+            place->file ? location_pool_keep(pool, text_of(place->file)) : NULL, place->line};
+        store_add_location(store, build,
+                           &(struct location){place->address, place->offset, link, .is_glue = place->is_glue,
+                                              .is_outlined = place->is_outlined,
+                                              .lack = place->file ? LACKS_NOTHING : LACKS_LINE_IN_TAU});
+    }
+}
+
 static void merge_ranks(struct loader *loader) {
     const struct file_set *set = &loader->set;
     loader->tau_reader = tau_reader_new();
@@ -130,6 +156,7 @@ static void merge_ranks(struct loader *loader) {
         end = file_set_end_of_node(set, first);
         merge_rank(loader, first, end);
     }
+    store_tau_places(loader);
     tau_reader_free(loader->tau_reader);
     profile_free(&loader->profile);
 }

@@ -28,6 +28,10 @@ struct parallel_scratch {
     uint32_t band_number;       /* of the last band */
 };
 
+static bool is_from_tau(const struct merged_rank *rank) {
+    return rank->profile->process.flags & PROCESS_FROM_TAU;
+}
+
 static uint64_t sums_key(uint32_t name, bool is_series) {
     return map_key(name, is_series);
 }
@@ -35,7 +39,9 @@ static uint64_t sums_key(uint32_t name, bool is_series) {
 const struct parallel_sums *parallel_sums_of(const struct run_parallel *parallel, uint32_t name,
                                              bool is_series) {
     const uint64_t number = map_get(&parallel->sums_index, sums_key(name, is_series));
-    return number > 0 ? &parallel->sums.items[number - 1] : NULL;
+    return number > 0 && !map_get(&parallel->has_unknown_callees, sums_key(name, is_series))
+               ? &parallel->sums.items[number - 1]
+               : NULL;
 }
 
 static void add_to_sums(struct parallel_sums *sums, const struct account *account, uint32_t rank,
@@ -60,6 +66,25 @@ static void add_to_sums(struct parallel_sums *sums, const struct account *accoun
     sums->threads.serial_ns += times.serial_ns;
     sums->threads.imbalance_ns += times.imbalance_ns;
     sums->threads.scheduling_ns += times.scheduling_ns;
+}
+
+/* Without whole paths, a node of TAU's may lack some of its callees, or have those of other calls. */
+static void find_unknown_callees(struct run *run, const struct merged_rank *rank) {
+    enum { LEAST_PART = 100, ROUNDING_NS = 1000 };
+    const struct profile_thread *leader = run->parallel.accounts.leader;
+    const struct profile_node *nodes = rank->profile->nodes.items;
+    SCOPED_VEC figure_vec below_ns = {0};
+    VEC_RESIZE(below_ns, leader->node_count);
+    for (uint32_t i = leader->root + leader->node_count; --i > leader->root;) {
+        const uint64_t ns = below_ns.items[i - leader->root] + rank->self_ns[i], total_ns = nodes[i].total_ns;
+        below_ns.items[nodes[i].parent - leader->root] += ns;
+        if (MAX(ns, total_ns) - MIN(ns, total_ns) <= total_ns / LEAST_PART + ROUNDING_NS)
+            continue;
+        const uint32_t name = run->nodes.items[rank->nodes[i]].name;
+        map_put(&run->parallel.has_unknown_callees, sums_key(name, false), true);
+        map_put(&run->parallel.has_unknown_callees,
+                sums_key(run->regions.by_name.items[name].first_alike, true), true);
+    }
 }
 
 /* Adds up the accounts of the leader's nodes by name, or by series. Recursion
@@ -123,14 +148,15 @@ static struct rank_band *band_for(struct run_parallel *parallel, const struct pr
     return &VEC_LAST(parallel->bands);
 }
 
+/* `likeness` is equal for the calls of a site that should take equally long. */
 static uint32_t group_for(struct run_parallel *parallel, uint32_t name, struct place place,
-                          uint32_t size_class) {
+                          uint32_t size_class, uint32_t likeness) {
     const uint32_t site =
         map_number(&parallel->site_index, hash_pair(name, place_hash(place)), parallel->sites.count);
     if (site == parallel->sites.count)
         VEC_PUSH(parallel->sites, {name, place});
     const uint32_t group =
-        map_number(&parallel->group_index, map_key(site, size_class), parallel->groups.count);
+        map_number(&parallel->group_index, map_key(site, likeness), parallel->groups.count);
     if (group == parallel->groups.count)
         VEC_PUSH(parallel->groups, {site, size_class, UINT64_MAX});
     return group;
@@ -139,9 +165,11 @@ static uint32_t group_for(struct run_parallel *parallel, uint32_t name, struct p
 static void merge_call(struct run *run, const struct merged_rank *rank, const struct mpi_call *own) {
     struct run_parallel *parallel = &run->parallel;
     const uint32_t node = rank->nodes[own->node];
+    const uint32_t size_class = own->shortest_ns == UNAVAILABLE ? NONE : own->size_class;
     const uint32_t group = group_for(parallel, run->nodes.items[node].name, merged_place(rank, own->place),
-                                     own->shortest_ns == UNAVAILABLE ? NONE : own->size_class);
+                                     size_class, is_from_tau(rank) ? node : size_class);
     struct call_group *known = &parallel->groups.items[group];
+    known->size_class = MAX(known->size_class, size_class);
     known->shortest_ns = MIN(known->shortest_ns, own->shortest_ns);
     struct call_site *site = &parallel->sites.items[known->site];
     if (site->stamp != parallel->ranks) {
@@ -255,6 +283,8 @@ const uint64_t *run_parallel_merge(struct run *run, const struct merged_rank *ra
     parallel->thread_count += accounts->threads;
     add_to_sums(&band_for(parallel, process)->sums, &accounts->of.items[accounts->leader->root],
                 process->rank, accounts);
+    if (process->flags & PROCESS_OVERLAPS)
+        find_unknown_callees(run, rank);
     merge_sums(run, rank, false);
     merge_sums(run, rank, true);
     merge_calls(run, rank);
@@ -269,9 +299,10 @@ void run_parallel_free(struct run_parallel *parallel) {
                                 &parallel->mpi_ns.raw, &parallel->hints.raw, &parallel->texts.raw};
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);
-    struct map *const maps[] = {&parallel->construct_names, &parallel->sums_index,
-                                &parallel->site_index,      &parallel->group_index,
-                                &parallel->call_index,      &parallel->band_call_index};
+    struct map *const maps[] = {&parallel->construct_names,    &parallel->sums_index,
+                                &parallel->site_index,         &parallel->group_index,
+                                &parallel->call_index,         &parallel->band_call_index,
+                                &parallel->has_unknown_callees};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);
     accounts_free(&parallel->accounts);

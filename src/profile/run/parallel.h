@@ -41,7 +41,8 @@ struct call_site {
     double rank_ns;
 };
 
-/* The calls from one site with messages of about one size. */
+/* The calls from one site with messages of about one size. TAU's files tell neither the place nor the size of
+ * a call, so there a group is one node's calls. */
 struct call_group {
     uint32_t site;
     uint32_t size_class;  /* NONE for calls that never returned, or left no record */
@@ -84,7 +85,8 @@ struct run_parallel {
     struct map construct_names; /* these two are for constructs.h */
     VEC(const struct name *) texts;
     struct map sums_index, site_index, group_index, call_index, band_call_index;
-    struct accounts accounts; /* of the latest rank */
+    struct map has_unknown_callees; /* by the keys of sums_index: those whose sums would be wrong */
+    struct accounts accounts;       /* of the latest rank */
     struct parallel_scratch *scratch;
 };
 
@@ -94,6 +96,6 @@ const uint64_t *run_parallel_merge(struct run *run, const struct merged_rank *ra
 void run_parallel_free(struct run_parallel *parallel);
 
 /* For the region of that name, or with `is_series` for all whose first_alike it is. NULL for one that is
- * tiny, or runs only inside parallel regions. */
+ * tiny, runs only inside parallel regions, or whose callees TAU's files do not tell. */
 const struct parallel_sums *parallel_sums_of(const struct run_parallel *parallel, uint32_t name,
                                              bool is_series);

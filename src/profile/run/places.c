@@ -49,6 +49,11 @@ static const char *explain(struct places *places, const char *path, enum lack la
             lack == LACKS_SYMBOLS
                 ? "is stripped; build it with -g and do not strip it to get routines and source lines"
                 : "has code without a line table; compile with -g to get source lines");
+    case LACKS_LINE_IN_TAU:
+        return add_hint(
+            places, "TAU's files",
+            "give no line for some samples: their code is in a library or was compiled without -g, "
+            "or TAU was not set to resolve lines");
     case LACKS_ADDR2LINE:
         return add_hint(places, path,
                         "has debug information that only addr2line reads, and that could not be run; install "

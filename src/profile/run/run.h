@@ -71,7 +71,7 @@ struct run {
     struct run_heap heap;
     struct run_code code;
     struct run_parallel parallel;
-    struct store *store; /* what is known of its binaries; NULL unless it was loaded from native files */
+    struct store *store; /* what is known of its binaries; NULL for TAU's files without samples */
 
     uint32_t ranks;
     uint32_t threads; /* the most on any one rank */
@@ -129,6 +129,15 @@ static inline struct text run_label(const struct run *run, uint32_t name) {
 /* False for a node that is only there to carry events. */
 static inline bool node_ran(const struct run_node *node) {
     return node->calls > 0 || node->time.total > 0;
+}
+
+/* What the time of its samples is. */
+static inline const char *run_sampled_time(const struct run *run) {
+    return run->process_flags & PROCESS_RAN_UNDER_TAU ? "wall time" : "CPU time";
+}
+
+static inline const char *run_sampled_time_title(const struct run *run) {
+    return run->process_flags & PROCESS_RAN_UNDER_TAU ? "Wall time" : "CPU time";
 }
 
 static inline bool run_has_mpi(const struct run *run) {

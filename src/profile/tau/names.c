@@ -43,3 +43,11 @@ struct code_parts tau_name_parts(struct text name) {
     }
     return parts;
 }
+
+bool tau_name_is_of_routine(struct text name, const char *routine) {
+    struct text title = tau_name_parts(name).title, function = text_trim(text_split(&title, "("), " ");
+    for (struct text rest = function; rest.length > 0;) /* past its type */
+        function = text_split(&rest, " *&");
+    const char *module_end = strchr(routine, '(') ? NULL : strrchr(routine, ':');
+    return text_is_any_case(function, routine) || (module_end && text_is_any_case(function, module_end + 1));
+}

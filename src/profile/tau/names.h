@@ -18,3 +18,6 @@ struct code_parts {
 
 bool tau_name_has_location(struct text name);
 struct code_parts tau_name_parts(struct text name);
+/* For a timer that TAU has named, like "SWEEP [{g.f90} {8,3}-{16,22}]", "void sweep(int) C" or "MPI_Send()".
+ */
+bool tau_name_is_of_routine(struct text name, const char *routine);

@@ -263,7 +263,8 @@ static void put_header(const struct writer *writer, const struct run *run) {
         put_format(output, " (%lu)", run->notes.items[i].count);
     }
     put_string(output, "\npositions: line\nevent: Time : Time (ns)\n");
-    put_string(output, writer->sampled.count > 0 ? "event: Sampled : Sampled CPU time (ns)\n" : "");
+    if (writer->sampled.count > 0)
+        put_format(output, "event: Sampled : Sampled %s (ns)\n", run_sampled_time(writer->sampled.run));
     put_string(output, writer->sampled.count > 0 ? "events: Time Sampled" : "events: Time");
     struct costs all = {run->thread_ns, writer->sampled.cpu_ns};
     for (uint32_t i = 0; i < run->metrics.count; i++) {

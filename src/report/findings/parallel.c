@@ -93,7 +93,8 @@ static void put_sentence(struct output *words, const struct telling *telling, en
                                            [FORK_JOIN] = "Starting and ending teams takes ",
                                            [SERIAL_CODE] = "Threads are idle "};
     const struct loss_row *worst = telling->worst;
-    put_string(words, openings[topic]);
+    const bool is_undivided = topic == MPI_TRANSFER && !run_has_call_times(telling->evidence->run);
+    put_string(words, is_undivided ? "MPI's own work, or waiting in turn, takes " : openings[topic]);
     put_share_and_place(words, telling);
     if (topic == MPI_WAITING || topic == THREADS_WAITING)
         put_culprit(words, &telling->evidence->outline, worst);

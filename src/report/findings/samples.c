@@ -57,8 +57,8 @@ bool find_sampled_time(struct evidence *evidence) {
         return false;
     const struct finding finding = about_samples(evidence, "time", &routine, line);
     const bool has_line = finding.place.text[0] != '\0';
-    offer(evidence, finding, "%s uses %s of CPU time, %.0f%% of all that was sampled%s%s",
-          sampled_label(&routine).text, duration(finding.value).text,
+    offer(evidence, finding, "%s uses %s of %s, %.0f%% of all that was sampled%s%s",
+          sampled_label(&routine).text, duration(finding.value).text, run_sampled_time(sampled->run),
           percent_of(finding.value, (double)sampled->cpu_ns), has_line ? "; its hottest line is " : "",
           has_line ? sampled_position(line).text : "");
     evidence->told_line = has_line ? *line : evidence->told_line;
@@ -84,8 +84,8 @@ void find_library_time(struct evidence *evidence) {
             line->count < ENOUGH_SAMPLES)
             continue;
         const struct finding finding = about_samples(evidence, "library", line, line);
-        offer(evidence, finding, "%s spends %s %s, %.0f%% of the sampled CPU time", finding.place.text,
-              duration(finding.value).text, line->activity, share);
+        offer(evidence, finding, "%s spends %s %s, %.0f%% of the sampled %s", finding.place.text,
+              duration(finding.value).text, line->activity, share, run_sampled_time(sampled->run));
         count++;
     }
 }

@@ -156,6 +156,8 @@ void page_put_lines(struct page *page) {
     json_object(&page->json, "sampled");
     put_figures(&page->json, sampled->cpu_ns, sampled->count);
     json_unsigned(&page->json, "threads", sampled->threads);
+    json_string(&page->json, "timeWords", run_sampled_time(page->run));
+    json_string(&page->json, "timeTitle", run_sampled_time_title(page->run));
     json_unsigned(&page->json, "enough", ENOUGH_SAMPLES);
     put_routines(&listing);
     put_sources(&listing);

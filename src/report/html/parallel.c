@@ -100,6 +100,7 @@ void page_put_parallel(struct page *page) {
     efficiency_outline(&outline, run, page->options);
     json_object(&page->json, "parallel");
     json_bool(&page->json, "hasMpi", run_has_mpi(run));
+    json_bool(&page->json, "hasCallTimes", run_has_call_times(run));
     json_bool(&page->json, "hasOpenmp", run_has_openmp(run));
     json_real(&page->json, "time", efficiency_run_ns(run));
     put_efficiencies(page, &outline);

@@ -154,6 +154,7 @@ void json_notes(struct json *json, const struct run *run) {
 void json_efficiency(struct json *json, const struct efficiency *efficiency) {
     json_real(json, "parallel", efficiency->parallel);
     json_real(json, "load_balance", efficiency->load_balance);
+    json_real(json, "communication", efficiency->communication);
     json_real(json, "serialisation", efficiency->serialisation);
     json_real(json, "transfer", efficiency->transfer);
     json_real(json, "omp_serial", efficiency->omp_serial);

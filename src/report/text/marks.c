@@ -13,6 +13,10 @@ static const struct {
     {NODE_FOLDED, "folded", "includes calls past the depth limit, whose nesting was not kept."},
     {NODE_UNTIMED, "untimed", "includes calls past the node limit, whose time stayed with their callers."},
     {NODE_THROTTLED, "throttled", "later calls were counted, but their time stayed with their callers."},
+    {NODE_FROZEN, "throttled",
+     "TAU stopped measuring it, so its calls and times are only those until then. The time of later calls "
+     "stayed "
+     "with their callers."},
     {NODE_ESTIMATED, "estimated",
      "calls are exact, but only some of these tiny ones were timed, so a rare long one may stay with its "
      "caller. PHASE_ESTIMATE=0 times all."},
@@ -33,6 +37,8 @@ void add_mark(struct marks *marks, const char *format, ...) {
 }
 
 void mark_flags(struct marks *marks, uint32_t node_flags, struct legend *legend) {
+    if (node_flags & NODE_FROZEN)
+        node_flags &= ~(uint32_t)NODE_THROTTLED;
     legend->node_flags |= node_flags;
     for (size_t i = 0; i < COUNT_OF(flag_marks); i++)
         if (node_flags & flag_marks[i].flag)

@@ -83,7 +83,8 @@ static void print_lines(struct listing *listing) {
     if (listing->counted)
         printf("%*s  ", count_columns(listing), "Count");
     if (listing->module)
-        printf("%*s %*s  ", SHARE_COLUMNS - 1, "Share", TIME_COLUMNS, "CPU time");
+        printf("%*s %*s  ", SHARE_COLUMNS - 1, "Share", TIME_COLUMNS,
+               run_sampled_time_title(listing->sampled.run));
     printf("%*s  Source\n", NUMBER_COLUMNS, "Line");
     for (size_t i = 0; i < listing->lines.count; i++)
         print_line(listing, &listing->lines.items[i]);
@@ -104,8 +105,9 @@ static void print_totals(const struct listing *listing) {
                plural(counted, "counted line").text, count_of(never).text);
     if (!listing->module)
         return;
-    printf("This file has %s, %.1f%% of the sampled CPU time.\n", duration((double)cpu_ns).text,
-           percent_of((double)cpu_ns, (double)listing->sampled.cpu_ns));
+    printf("This file has %s, %.1f%% of the sampled %s.\n", duration((double)cpu_ns).text,
+           percent_of((double)cpu_ns, (double)listing->sampled.cpu_ns),
+           run_sampled_time(listing->sampled.run));
     print_sampling_summary(&listing->sampled);
 }
 

@@ -48,7 +48,7 @@ static void add_edge(struct printer *printer, const struct call_edge *edge, enum
         cells[CALLS] = label_of("%s/%s", count_of(edge->calls).text, count_of(all_calls).text);
     if (edge->recursive_calls > 0)
         add_mark(&marks, edge->recursive_calls < edge->calls ? "partly recursive" : "recursive");
-    mark_flags(&marks, edge->flags & (NODE_ESTIMATED | NODE_THROTTLED), &printer->legend);
+    mark_flags(&marks, edge->flags & (NODE_ESTIMATED | NODE_THROTTLED | NODE_FROZEN), &printer->legend);
     table_add(
         &printer->table, cells,
         (struct row_name){run_label(&printer->outline.run, far_end(printer, edge, direction)->name),

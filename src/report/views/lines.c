@@ -52,10 +52,8 @@ static size_t print_phases(struct sampled *sampled, const struct view_options *o
 }
 
 static void print_lines_view(const struct run *run, const struct view_options *options) {
-    if (run->code.samplings.count == 0) {
-        puts("\nThis run was not sampled. Use 'phase run --sample PROGRAM', or set PHASE_SAMPLE=1.");
+    if (tell_if_not_sampled(run))
         return;
-    }
     struct sampled sampled;
     sampled_load(&sampled, run);
     SCOPED_VEC sampled_rows rows = {0};

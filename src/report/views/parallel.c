@@ -57,9 +57,9 @@ static void add_region(struct printer *printer, struct table *table, const struc
                                 .marks = marks.text, .code = outline_code(&printer->outline, node)});
 }
 
-#define SHARE_COLUMNS                                         \
-    {"Computing"}, {"waiting", "MPI"}, {"transfer", "MPI"}, { \
-        "threads", "Idle"                                     \
+#define SHARE_COLUMNS(run)                                                                        \
+    {"Computing"}, {"waiting", "MPI"}, {run_has_call_times(run) ? "transfer" : "other", "MPI"}, { \
+        "threads", "Idle"                                                                         \
     }
 
 static void fill_shares(const struct printer *printer, struct label *cells, const struct shares *shares) {
@@ -70,7 +70,7 @@ static void fill_shares(const struct printer *printer, struct label *cells, cons
 }
 
 static void print_shares(struct printer *printer, size_t left_out) {
-    static const struct column columns[] = {{"Time"}, SHARE_COLUMNS};
+    const struct column columns[] = {{"Time"}, SHARE_COLUMNS(printer->run)};
     struct table table = TABLE(columns, "Region");
     for (size_t i = 0; i < printer->rows.count; i++) {
         const struct efficiency_row *row = &printer->rows.items[i];
@@ -87,17 +87,24 @@ static void print_shares(struct printer *printer, size_t left_out) {
 }
 
 static void print_efficiencies(struct printer *printer) {
-    static const struct column columns[] = {
-        {"efficiency", "Parallel"}, {"balance", "Load"},   {"isation", "Serial-"},  {"Transfer"},
-        {"serial", "OpenMP"},       {"balance", "OpenMP"}, {"scheduling", "OpenMP"}};
+    static const struct column columns[] = {{"efficiency", "Parallel"},
+                                            {"balance", "Load"},
+                                            {"ication", "Commun-"},
+                                            {"isation", "Serial-"},
+                                            {"Transfer"},
+                                            {"serial", "OpenMP"},
+                                            {"balance", "OpenMP"},
+                                            {"scheduling", "OpenMP"}};
     struct table table = TABLE(columns, "Region");
     const bool has_ranks = printer->has_mpi || printer->run->ranks > 1;
+    const bool is_divided = run_has_call_times(printer->run);
     for (size_t i = 0; i < printer->rows.count; i++) {
         const struct efficiency *row = &printer->rows.items[i].efficiency;
         const struct label cells[] = {factor(row->parallel, true),
                                       factor(row->load_balance, has_ranks),
-                                      factor(row->serialisation, printer->has_mpi),
-                                      factor(row->transfer, printer->has_mpi),
+                                      factor(row->communication, !is_divided),
+                                      factor(row->serialisation, printer->has_mpi && is_divided),
+                                      factor(row->transfer, printer->has_mpi && is_divided),
                                       factor(row->omp_serial, printer->has_openmp),
                                       factor(row->omp_balance, printer->has_openmp),
                                       factor(row->omp_scheduling, printer->has_openmp)};
@@ -167,7 +174,8 @@ static void print_losses(struct printer *printer) {
     if (shown < list.count)
         add_folded_row(&table, NULL, list.count - shown, 0, &printer->legend);
     if (list.count > 0)
-        print_heading("Lines that lose the most: times are means over %s; calls and bytes are summed",
+        print_heading("%s that lose the most: times are means over %s; calls and bytes are summed",
+                      run_has_call_times(printer->run) ? "Lines" : "Calls",
                       !printer->has_openmp      ? "ranks"
                       : printer->run->ranks > 1 ? "ranks and threads"
                                                 : "threads");
@@ -177,7 +185,7 @@ static void print_losses(struct printer *printer) {
 
 /* Of many, those that compute the most and the least. */
 static void print_ranks(struct printer *printer) {
-    static const struct column columns[] = {{"Time"}, SHARE_COLUMNS, {""}};
+    const struct column columns[] = {{"Time"}, SHARE_COLUMNS(printer->run), {""}};
     enum { BAR_COLUMNS = 15 };
     struct table table = TABLE(columns, "Rank");
     SCOPED_VEC band_rows bands = {0};
@@ -230,13 +238,36 @@ static void print_threads(struct printer *printer) {
     table_finish(&table);
 }
 
+static void explain_tau_files(const struct run *run) {
+    uint32_t call_flags = 0;
+    for (size_t i = 0; i < run->nodes.count; i++)
+        call_flags |= run->nodes.items[i].flags & NODE_MPI ? run->nodes.items[i].flags : 0;
+    print_paragraph("The run counts less MPI_Init and MPI_Finalize. Load balance is lost to uneven work, and "
+                    "communication to the time that even the busiest rank spends in MPI.");
+    print_paragraph(
+        "TAU's files have no single calls, so waiting is an estimate: a call's time, less the lowest "
+        "mean of any rank. The other time in MPI is transfer, or ranks that wait in turn. Nor do they "
+        "tell the lines of calls, or the bytes of every function.");
+    if (run->threads > 1)
+        print_paragraph("They do not tell when threads were idle: efficiencies are those of the thread that "
+                        "called MPI_Init.");
+    if (run->parallel.has_unknown_callees.count > 0)
+        print_paragraph(
+            "Regions whose callees they do not tell have no efficiency. Whole call paths give all.");
+    if (call_flags & NODE_THROTTLED)
+        print_paragraph("Some MPI calls were throttled. Their later time counts as computing.");
+}
+
 static void print_explanation(const struct printer *printer) {
+    const bool has_own_mpi = printer->has_mpi && run_has_call_times(printer->run);
     putchar('\n');
-    if (printer->has_mpi && printer->rows.count > 0)
+    if (!run_has_call_times(printer->run))
+        explain_tau_files(printer->run);
+    if (has_own_mpi && printer->rows.count > 0)
         print_paragraph(
             "The run counts from the end of MPI_Init to the start of MPI_Finalize. Load balance is lost to "
             "uneven work, serialisation to ranks that wait in turn, and transfer to MPI's own work.");
-    if (printer->has_mpi)
+    if (has_own_mpi)
         print_paragraph("Waiting is an estimate: a call's time, less the shortest that it took on any rank.");
     if (printer->has_openmp && printer->rows.count > 0)
         print_paragraph(

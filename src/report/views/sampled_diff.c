@@ -42,7 +42,7 @@ bool print_sampled_cause(const struct sampled_changes *samples, double whole_cha
         }
     }
     const struct change off_cpu = sampled_change_of(samples, &samples->off_cpu);
-    if (has_both_sides(samples) && !change_is_noise(&off_cpu) &&
+    if (has_both_sides(samples) && !samples->has_wall_time && !change_is_noise(&off_cpu) &&
         off_cpu.amount / whole_change_ns >= least_part && fabs(off_cpu.amount) > fabs(cause_ns)) {
         printf("The largest part is %s off CPU: asleep, blocked or waiting for a processor\n",
                signed_duration(off_cpu.amount).text);
@@ -50,8 +50,8 @@ bool print_sampled_cause(const struct sampled_changes *samples, double whole_cha
     }
     if (!cause || cause_ns / whole_change_ns < least_part)
         return false;
-    const int used = printf("The largest part is %s of CPU time %s ", signed_duration(cause_ns).text,
-                            cause->is_in_library ? "at" : "in");
+    const int used = printf("The largest part is %s of %s time %s ", signed_duration(cause_ns).text,
+                            samples->has_wall_time ? "sampled" : "CPU", cause->is_in_library ? "at" : "in");
     print_text(name_text(cause->name), terminal_columns() - (size_t)used);
     putchar('\n');
     return true;
@@ -106,7 +106,9 @@ static void print_table(struct printer printer) {
     if (shown < rows.count)
         add_folded_row(&table, NULL, rows.count - shown, 0, printer.legend);
     if (rows.count > 0)
-        print_heading("Sampled CPU time %s", printer.by == BY_LINE ? "by line" : "in each routine itself");
+        print_heading(printer.samples->has_wall_time ? "Sampled time %s; TAU's is wall time"
+                                                     : "Sampled CPU time %s",
+                      printer.by == BY_LINE ? "by line" : "in each routine itself");
     table_finish(&table);
 }
 

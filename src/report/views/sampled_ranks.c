@@ -52,7 +52,7 @@ void print_sampled_workers(const struct sampled_workers *workers, const struct s
     if (shown < list.count)
         add_folded_row(&table, NULL, list.count - shown, 0, &(struct legend){0});
     if (list.count > 0)
-        print_heading("Sampled CPU time in each routine itself, by %s",
+        print_heading("Sampled %s in each routine itself, by %s", run_sampled_time(sampled->run),
                       !workers->by_thread       ? "rank"
                       : sampled->run->ranks > 1 ? "thread number, the mean over ranks"
                                                 : "thread");

@@ -18,23 +18,33 @@ enum {
 };
 enum { FIGURE_COLUMNS = SHARE_COLUMNS + 20, LEAST_NAME_COLUMNS = 7 };
 
+bool tell_if_not_sampled(const struct run *run) {
+    if (run->code.samplings.count > 0)
+        return false;
+    puts(run->process_flags & PROCESS_RAN_UNDER_TAU
+             ? "\nThis run was not sampled. Under TAU, use 'tau_exec -ebs', or set TAU_SAMPLING=1."
+             : "\nThis run was not sampled. Use 'phase run --sample PROGRAM', or set PHASE_SAMPLE=1.");
+    return true;
+}
+
 void print_sampling_summary(const struct sampled *sampled) {
+    const struct run *run = sampled->run;
     char sentence[400];
-    if (sampled->count == 0) {
+    if (sampled->count == 0 && run->process_flags & PROCESS_RAN_UNDER_TAU) {
+        snprintf(sentence, sizeof sentence, "No samples: TAU's sampling was on, but these files have none.");
+    } else if (sampled->count == 0) {
         snprintf(sentence, sizeof sentence,
                  "No samples: the program used only %s of CPU time, or blocked the sampling signal.",
                  duration((double)sampled->unsampled_ns).text);
     } else {
-        const double asked = NS_PER_SECOND / (double)MAX(sampled->run->code.samplings.count > 0
-                                                             ? sampled->run->code.samplings.items[0].period_ns
-                                                             : 0,
-                                                         1);
+        const uint64_t period_ns = run->code.samplings.count > 0 ? run->code.samplings.items[0].period_ns : 0;
         const double delivered = (double)sampled->count * NS_PER_SECOND / (double)MAX(sampled->cpu_ns, 1);
-        snprintf(sentence, sizeof sentence,
-                 "%s from %s stand for %s of CPU time%s: %.0f Hz delivered, %.0f Hz asked for.",
+        snprintf(sentence, sizeof sentence, "%s from %s stand for %s of %s%s: %.0f Hz delivered%s.",
                  plural(sampled->count, "sample").text, plural(sampled->threads, "thread").text,
-                 duration((double)sampled->cpu_ns).text, sampled->run->ranks > 1 ? ", summed over ranks" : "",
-                 delivered, asked);
+                 duration((double)sampled->cpu_ns).text, run_sampled_time(run),
+                 run->ranks > 1 ? ", summed over ranks" : "", delivered,
+                 period_ns > 0 ? label_of(", %.0f Hz asked for", NS_PER_SECOND / (double)period_ns).text
+                               : "");
     }
     putchar('\n');
     print_wrapped(text_of(sentence), 0);
@@ -144,7 +154,7 @@ void print_sampled_table(struct sampled *sampled, enum sampled_by by, sampled_ro
     if (options->sort == SORT_NAME && shown > 0)
         qsort(rows->items, shown, sizeof *rows->items, by_name);
     const struct line_columns columns = fit_columns(rows->items, shown);
-    printf("%6s %9s %8s  ", "Share", "CPU time", "Samples");
+    printf("%6s %9s %8s  ", "Share", run_sampled_time_title(sampled->run), "Samples");
     if (by == BY_LINE)
         printf("%-*s  %-*s%s\n", (int)columns.position, "Line", columns.source ? (int)columns.routine : 0,
                "Routine", columns.source ? "  Source" : "");

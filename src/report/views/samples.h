@@ -4,6 +4,9 @@
 #include "analysis/code/sampled.h"
 #include "report/view.h"
 
+/* For a view that shows only samples. Gives whether it said so. */
+bool tell_if_not_sampled(const struct run *run);
+
 /* For the flat view: time by routine and by library. */
 void print_sampled_routines(const struct run *run, const struct view_options *options);
 

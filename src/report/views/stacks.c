@@ -17,14 +17,12 @@ void print_stacks_table(struct sampled *sampled, const struct view_options *opti
 }
 
 static void print_stacks_view(const struct run *run, const struct view_options *options) {
-    if (run->code.samplings.count == 0) {
-        puts("\nThis run was not sampled. Use 'phase run --sample PROGRAM', or set PHASE_SAMPLE=1.");
+    if (tell_if_not_sampled(run))
         return;
-    }
     struct sampled sampled;
     sampled_load(&sampled, run);
     if (sampled.count > 0) {
-        print_paragraph("Times are sampled CPU time%s%s. Recursion is folded.",
+        print_paragraph("Times are sampled %s%s%s. Recursion is folded.", run_sampled_time(run),
                         sampled.threads > run->ranks ? ", summed over threads" : "",
                         run->ranks > 1 ? ", averaged over ranks" : "");
         if (run->code.stacks.count == 0)

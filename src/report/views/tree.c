@@ -106,7 +106,7 @@ static void print_tree_view(const struct run *run, const struct view_options *op
         print_tree_table(run, &sampled, options, rows_for_tree(run, &sampled));
     }
     if (run->nodes.count == 1 && run->code.stacks.count > 0 && sampled.count > 0) {
-        print_heading("Call tree of the samples, in CPU time (more of it: --view stacks)");
+        print_heading("Call tree of the samples, in %s (more of it: --view stacks)", run_sampled_time(run));
         print_stacks_table(&sampled, options, ROWS_OF_STACKS);
     }
     print_overflow_hint(run);

@@ -147,7 +147,7 @@ TEST(children_of_a_cut_path_go_under_its_longest_caller) {
     CHECK_EQUAL(node_at(profile, "main/solve/dot")->flags, NODE_POOLED);
     CHECK_EQUAL(node_at(profile, "main/setup/dot")->total_ns, 8000);
     CHECK_EQUAL(node_at(profile, "found")->calls, 1);
-    CHECK_EQUAL(profile->process.flags, PROCESS_FROM_TAU | PROCESS_OVERLAPS);
+    CHECK_EQUAL(profile->process.flags, PROCESS_FROM_TAU | PROCESS_RAN_UNDER_TAU | PROCESS_OVERLAPS);
     CHECK_EQUAL(profile->notes.count, 2);
 }
 
@@ -162,10 +162,10 @@ TEST(padded_and_throttled_spellings_are_one_region) {
                           "0 aggregates\n");
     CHECK_EQUAL(profile->nodes.count, 3);
     CHECK_EQUAL(node_at(profile, "f()")->calls, 5);
-    CHECK_EQUAL(node_at(profile, "f()")->flags, NODE_THROTTLED);
+    CHECK_EQUAL(node_at(profile, "f()")->flags, NODE_THROTTLED | NODE_FROZEN);
     CHECK_EQUAL(node_at(profile, "f()/<unnamed>")->flags, NODE_PHASE);
     CHECK_TEXT(profile_text(profile, node_at(profile, "f()/<unnamed>")->group), "A");
-    CHECK_EQUAL(profile->process.flags, PROCESS_FROM_TAU);
+    CHECK_EQUAL(profile->process.flags, PROCESS_FROM_TAU | PROCESS_RAN_UNDER_TAU);
 }
 
 TEST(samples_and_parameters_do_not_count_time_twice) {
@@ -178,10 +178,12 @@ TEST(samples_and_parameters_do_not_count_time_twice) {
                           "\"main => [CONTEXT]  main => [SAMPLE] f\" 3 0 90 90 0 GROUP=\"\"\n"
                           "0 aggregates\n");
     CHECK_EQUAL(node_at(profile, "")->total_ns, 100000);
-    CHECK_EQUAL(node_at(profile, "main/[CONTEXT]  main/[SAMPLE] f")->total_ns, 90000);
-    CHECK_EQUAL(totals_of(profile, "[SAMPLE] f").self_ns + totals_of(profile, "main [ <n> = <4> ]").self_ns,
-                0);
-    CHECK_EQUAL(profile->notes.items[0].count, 3);
+    CHECK_EQUAL(profile->nodes.count, 3);
+    CHECK_EQUAL(profile->code.samples.count, 1);
+    CHECK(&profile->nodes.items[profile->code.samples.items[0].node] == node_at(profile, "main"));
+    CHECK_EQUAL(profile->code.samples.items[0].cpu_ns, 90000);
+    CHECK_EQUAL(totals_of(profile, "main [ <n> = <4> ]").self_ns, 0);
+    CHECK_EQUAL(profile->notes.items[0].count, 1);
 }
 
 TEST(each_event_sample_counts_once) {

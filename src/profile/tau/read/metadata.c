@@ -37,7 +37,7 @@ void tau_describe_process(struct text xml, struct process *process) {
         .pid = (uint32_t)NUMBER_NAMED(xml, "pid"),
         .started_ns = NUMBER_NAMED(xml, "Starting Timestamp") * 1000,
         .written_ns = NUMBER_NAMED(xml, "Ending Timestamp") * 1000,
-        .flags = PROCESS_FROM_TAU,
+        .flags = PROCESS_FROM_TAU | (text_find(xml, TAU_RUN_ATTRIBUTE) ? 0 : PROCESS_RAN_UNDER_TAU),
     };
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/pages.h"
 #include "profile/tau/read/metadata.h"
+#include "profile/tau/read/mpi.h"
 #include "profile/tau/read/reader.h"
 #include "profile/tau/rows.h"
 
@@ -14,13 +15,16 @@ static const char *const oddity_notes[ODDITIES] = {
         "regions with several callers that TAU's paths do not tell apart: all their children stand "
         "under one of them",
     [ODD_ORPHAN] = "TAU rows whose caller has no row: they stand at the top",
-    [ODD_REPEAT] =
-        "TAU rows for samples, call sites or parameters: shown without exclusive time, which their "
-        "timers hold already",
+    [ODD_REPEAT] = "TAU rows for call sites or parameters: shown without exclusive time, which their "
+                   "timers hold already",
     [ODD_TIME] =
         "TAU rows with a negative time, or less inclusive than exclusive time: raised to the least possible",
     [ODD_SUM] = "regions whose TAU path rows add up to more than their flat row: the path rows are shown",
     [ODD_EVENT] = "TAU events left out because they are not finite; 'phase pprof' shows them",
+    [ODD_SAMPLE_PLACE] =
+        "samples of a region with several callers that TAU's rows do not tell apart: they stand "
+        "under the call with the most self time",
+    [ODD_SAMPLE_TIMER] = "samples whose region TAU's rows do not tell: they stand outside every region",
 };
 
 struct tau_reader *tau_reader_new(void) {
@@ -37,8 +41,14 @@ void tau_reader_free(struct tau_reader *reader) {
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);
     map_free(&reader->context_ids);
+    tau_places_free(&reader->places);
+    tau_free_samples(&reader->samples);
     names_free(&reader->table);
     pages_unmap(reader, sizeof *reader);
+}
+
+const struct tau_places *tau_reader_places(const struct tau_reader *reader) {
+    return &reader->places;
 }
 
 static uint32_t index_in_profile(struct tau_reader *reader, uint32_t id) {
@@ -91,12 +101,15 @@ bool tau_read_thread(struct tau_reader *reader, struct text file, uint32_t numbe
     reader->profile = profile;
     reader->first_node = (uint32_t)profile->nodes.count;
     memset(reader->oddities, 0, sizeof reader->oddities);
+    tau_begin_samples(reader);
     if (!tau_collect_rows(reader, &parser))
         return false;
     tau_build_tree(reader);
+    tau_place_samples(reader, number);
     const size_t first_event = profile->events.count;
     if (!tau_collect_events(reader, &parser))
         return false;
     finish_thread(reader, number, first_event);
+    tau_find_mpi_calls(profile, first_event);
     return true;
 }

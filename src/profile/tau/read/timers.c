@@ -45,14 +45,6 @@ const struct tau_name *tau_find_region(const struct tau_reader *reader, struct t
                                                                         : NULL;
 }
 
-static bool is_marked_as_repeat(struct text name) {
-    static const char *const marks[] = {"[SAMPLE] ", "[CONTEXT] ", "[UNWIND] ", "[SUMMARY] ", "[CALLSITE] "};
-    for (size_t i = 0; name.start[0] == '[' && i < COUNT_OF(marks); i++)
-        if (text_begins(name, marks[i]))
-            return true;
-    return false;
-}
-
 static uint32_t enter_region(struct tau_reader *reader, struct text text) {
     uint32_t flags = 0;
     text = clean_name(text, &flags);
@@ -61,9 +53,11 @@ static uint32_t enter_region(struct tau_reader *reader, struct text text) {
     if (region->stamp != reader->stamp) {
         *region = (struct tau_name){region->name,  region->rank_stamp,
                                     region->index, reader->stamp,
-                                    NONE,          is_marked_as_repeat(text) ? ROW_REPEATS_TIME : 0};
+                                    NONE,          text_begins(text, CALL_SITE_MARK) ? ROW_REPEATS_TIME : 0};
         VEC_PUSH(reader->regions, id);
     }
+    if (flags && (reader->profile->process.flags & PROCESS_RAN_UNDER_TAU))
+        flags |= NODE_FROZEN;
     region->flags |= flags;
     return id;
 }
@@ -99,12 +93,6 @@ static struct row_figures figures_of(struct tau_reader *reader, const struct tau
     return row;
 }
 
-static void add_figures(struct row_figures *sum, struct row_figures figures) {
-    sum->calls += figures.calls;
-    sum->self_ns += figures.self_ns;
-    sum->total_ns += figures.total_ns;
-}
-
 static uint32_t longer_context(struct tau_reader *reader, uint32_t context, uint32_t name) {
     const uint32_t id = map_number(&reader->context_ids, map_key(context, name), reader->contexts.count);
     if (id == reader->contexts.count)
@@ -116,7 +104,17 @@ static void add_timer(struct tau_reader *reader, const struct tau_timer *timer) 
     struct path_row row = {figures_of(reader, &timer->figures), .length = 1,
                            .path = (uint32_t)reader->paths.count};
     struct text path = timer->name, name;
-    for (; tau_take_name(&path, &name); row.length++) {
+    for (;; row.length++) {
+        const struct text rest = path;
+        const bool has_more = tau_take_name(&path, &name);
+        if (tau_take_frame_mark(&name) != FRAME_OF_TIMER) {
+            tau_add_sample_row(reader, row.context, row.length > 1 ? VEC_LAST(reader->paths) : NONE, rest,
+                               row.figures);
+            reader->paths.count = row.path;
+            return;
+        }
+        if (!has_more)
+            break;
         VEC_PUSH(reader->paths, enter_region(reader, name));
         reader->names.items[VEC_LAST(reader->paths)].has_callees = true;
         row.context = longer_context(reader, row.context, VEC_LAST(reader->paths));
@@ -125,7 +123,7 @@ static void add_timer(struct tau_reader *reader, const struct tau_timer *timer) 
     if (row.length == 1 || !reader->names.items[row.name].has_flat_row)
         take_groups(reader, row.name, timer->groups);
     struct tau_name *region = &reader->names.items[row.name];
-    add_figures(row.length == 1 ? &region->flat : &region->in_paths, row.figures);
+    tau_add_figures(row.length == 1 ? &region->flat : &region->in_paths, row.figures);
     if (row.length == 1) {
         region->has_flat_row = true;
         return;

@@ -77,11 +77,12 @@ static void claim(struct tau_reader *reader, struct tau_context *context, uint32
 }
 
 /* A row that stands twice, such as with and without trailing blanks, is no rival of itself. */
-static bool join_twin(struct tau_reader *reader, const struct path_row *row, uint32_t parent) {
+static bool join_twin(struct tau_reader *reader, struct path_row *row, uint32_t parent) {
     const uint32_t lead = MIN(row->leads[0], row->leads[1]);
     const uint32_t twin = lead == NONE ? NONE : reader->contexts.items[lead].node;
     if (twin == NONE || tau_node(reader, twin)->parent != parent || tau_node(reader, twin)->name != row->name)
         return false;
+    row->node = twin;
     tau_node(reader, twin)->calls += row->figures.calls;
     tau_node(reader, twin)->total_ns += row->figures.total_ns;
     *tau_self_ns(reader, twin) += tau_node(reader, twin)->flags & ROW_REPEATS_TIME ? 0 : row->figures.self_ns;
@@ -90,14 +91,14 @@ static bool join_twin(struct tau_reader *reader, const struct path_row *row, uin
 
 static void place_pending(struct tau_reader *reader) {
     while (reader->pending.count > 0) {
-        const struct path_row *row = &reader->rows.items[reader->pending.items[--reader->pending.count]];
+        struct path_row *row = &reader->rows.items[reader->pending.items[--reader->pending.count]];
         const uint32_t parent = reader->contexts.items[row->context].node;
         if (join_twin(reader, row, parent))
             continue;
-        const uint32_t node = tau_add_node(reader, parent, row->name, row->figures);
+        row->node = tau_add_node(reader, parent, row->name, row->figures);
         for (size_t i = 0; i < COUNT_OF(row->leads); i++)
             if (row->leads[i] != NONE)
-                claim(reader, &reader->contexts.items[row->leads[i]], node);
+                claim(reader, &reader->contexts.items[row->leads[i]], row->node);
     }
 }
 

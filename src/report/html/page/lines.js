@@ -26,7 +26,7 @@ function sampledShare({time, isRough}) {
  * @returns {HTMLElement}
  */
 function listing({path, time, lines}, hottest, isOpen) {
-  const whole = profile.sampled.time;
+  const {time: whole, timeTitle} = profile.sampled;
   const row = (line, at) => html('tr',
     {class: at > 0 && lines[at - 1].number < line.number - 1 ? 'gap' : null, style: `--share:${line.time / hottest}`},
     html('td', {}, line.time > 0 && sampledShare(line)),
@@ -37,7 +37,7 @@ function listing({path, time, lines}, hottest, isOpen) {
   return html('details', {open: isOpen ? '' : null},
     html('summary', {}, html('b', {}, wrappable(path)), html('span', {class: 'dim'}, ` ${percent(time, whole)}`)),
     html('div', {class: 'scroller', tabindex: 0}, html('table', {class: 'listing'},
-      html('thead', {}, html('tr', {}, html('th', {}, 'Share'), html('th', {class: 'minor'}, 'CPU time'),
+      html('thead', {}, html('tr', {}, html('th', {}, 'Share'), html('th', {class: 'minor'}, timeTitle),
         html('th', {class: 'minor'}, 'Samples'), html('th', {}, 'Line'), html('th', {class: 'text'}, 'Source'))),
       html('tbody', {}, lines.map(row)))));
 }
@@ -45,18 +45,18 @@ function listing({path, time, lines}, hottest, isOpen) {
 /** @returns {Content} */
 function linesSection() {
   if (!profile.sampled) return null;
-  const {routines, sources, hints, time, threads, enough} = profile.sampled;
+  const {routines, sources, hints, time, threads, enough, timeWords, timeTitle} = profile.sampled;
   const hottest = Math.max(1, ...sources.flatMap((source) => source.lines.map((line) => line.time)));
   return section('lines', 'Hot lines',
-    [`${plural(profile.sampled.count, 'sample')} from ${plural(threads, 'thread')} stand for ${duration(time)} of CPU `,
-      'time', profile.ranks > 1 && ', summed over ranks',
+    [`${plural(profile.sampled.count, 'sample')} from ${plural(threads, 'thread')} stand for ${duration(time)} of `,
+      timeWords, profile.ranks > 1 && ', summed over ranks',
       `. ~ marks a rough share, from fewer than ${enough} samples. `, hints.join(' ')],
     table([
       {title: 'Routine', kind: 'text', key: (routine) => routine.name, cell: (routine) => routine.name},
-      {title: 'CPU time', key: (routine) => routine.time, cell: (routine) => duration(routine.time)},
+      {title: timeTitle, key: (routine) => routine.time, cell: (routine) => duration(routine.time)},
       {title: 'Share', key: (routine) => routine.time,
         cell: (routine) => [routine.isRough && '~', shareBar(routine.time, time, 'neutral')]},
       {title: 'Samples', kind: 'minor', key: (routine) => routine.count, cell: (routine) => count(routine.count)},
-    ], routines, {id: 'routines', sortBy: 'CPU time', limit: 8}).element,
+    ], routines, {id: 'routines', sortBy: timeTitle, limit: 8}).element,
     sources.map((source, at) => listing(source, hottest, at < OPEN_LISTINGS)));
 }

@@ -8,11 +8,11 @@
 
 /** @returns {BarPart[]} */
 function sharesOfRun() {
-  const {hasMpi, hasOpenmp} = profile.parallel;
+  const {hasMpi, hasOpenmp, hasCallTimes} = profile.parallel;
   return [
     {key: 'computing', title: 'Computing', colour: 'colour2', applies: true},
     {key: 'waiting', title: 'MPI waiting', colour: 'colour5', applies: hasMpi},
-    {key: 'transfer', title: 'MPI transfer', colour: 'colour0', applies: hasMpi},
+    {key: 'transfer', title: hasCallTimes ? 'MPI transfer' : 'MPI other', colour: 'colour0', applies: hasMpi},
     {key: 'idle', title: 'Idle threads', colour: 'colour4', applies: hasOpenmp},
   ].filter(({applies}) => applies);
 }
@@ -50,7 +50,7 @@ function nameAndPlaceColumn(title) {
 
 /** @returns {Content} */
 function efficiencyTable() {
-  const {regions, hasMpi, hasOpenmp} = profile.parallel;
+  const {regions, hasMpi, hasOpenmp, hasCallTimes} = profile.parallel;
   const parts = sharesOfRun();
   const factor = (key, title, hint, kind) =>
     ({title, hint, kind, key: (row) => row.factors[key], cell: (row) => row.factors[key].toFixed(2)});
@@ -60,8 +60,9 @@ function efficiencyTable() {
     {title: 'Shares', kind: 'cells', cell: (row) => stackedBar(parts, row, 1, (share) => percent(share, 1))},
     factor('parallel', 'Parallel efficiency', 'The product of the other factors. 1.00 is no loss.'),
     (hasMpi || profile.ranks > 1) && factor('load_balance', 'Load balance', 'Lost to uneven work of ranks', 'minor'),
-    hasMpi && factor('serialisation', 'Serialisation', 'Lost to ranks that wait in turn', 'minor'),
-    hasMpi && factor('transfer', 'Transfer', 'Lost to the work of MPI itself', 'minor'),
+    !hasCallTimes && factor('communication', 'Communication', 'Lost to MPI, even by the busiest rank', 'minor'),
+    hasMpi && hasCallTimes && factor('serialisation', 'Serialisation', 'Lost to ranks that wait in turn', 'minor'),
+    hasMpi && hasCallTimes && factor('transfer', 'Transfer', 'Lost to the work of MPI itself', 'minor'),
     hasOpenmp && factor('omp_serial', 'OpenMP serial', 'Lost to code outside parallel regions', 'minor'),
     hasOpenmp && factor('omp_balance', 'OpenMP balance', 'Lost to uneven work of threads', 'minor'),
     hasOpenmp && factor('omp_scheduling', 'OpenMP scheduling', 'What even the busiest thread waits', 'minor'),
@@ -117,12 +118,17 @@ function threadBars() {
 /** @returns {Content} */
 function parallelSection() {
   if (!profile.parallel) return null;
-  const {regions: [whole], hasMpi, hints} = profile.parallel;
+  const {regions: [whole], hasMpi, hasCallTimes, hints} = profile.parallel;
   return section('parallel', 'Parallel efficiency',
     [whole && html('b', {}, `${(100 * whole.factors.parallel).toFixed(0)}% over ${duration(whole.time)}`),
-      whole && (hasMpi ? ', from the end of MPI_Init to the start of MPI_Finalize. ' : '. '),
+      whole && hasMpi &&
+        (hasCallTimes ? ', from the end of MPI_Init to the start of MPI_Finalize' : ', less MPI_Init and MPI_Finalize'),
+      whole && '. ',
       'Lost times are means over ranks and threads; calls and bytes are summed. ',
-      hasMpi && 'Waiting is an estimate: a call\u2019s time, less the shortest that it took on any rank. ',
+      hasMpi && hasCallTimes &&
+        'Waiting is an estimate: a call\u2019s time, less the shortest that it took on any rank. ',
+      !hasCallTimes && ['TAU\u2019s files have no single calls, lines or idle threads. Waiting is an estimate: a ',
+        'call\u2019s time, less the lowest mean of any rank. The other time in MPI is transfer, or waiting in turn. '],
       hints.join(' ')],
     efficiencyTable(), lossTable(), rankBars(), threadBars());
 }
