@@ -5,6 +5,7 @@
 #include "base/checksum.h"
 #include "base/map.h"
 #include "base/output.h"
+#include "base/sort.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -87,4 +88,27 @@ TEST(a_map_keeps_every_key_as_it_grows) {
     for (uint64_t i = 0; i < 50000; i++)
         CHECK_EQUAL(map_get(&map, i << 32), i + 1);
     CHECK_EQUAL(map_get(&map, 1), 0);
+}
+
+TEST(sorting_orders_keys_and_keeps_equal_ones_in_order) {
+    static struct keyed_word items[3000];
+    const uint64_t masks[] = {0, 0xff, 0xffff0, UINT64_C(0x8000000100000001), UINT64_MAX};
+    uint64_t random = 1;
+    for (size_t round = 0; round < 50; round++) {
+        const size_t count = round < 10 ? round : (size_t)random_below(&random, COUNT_OF(items));
+        uint64_t checksum = 0;
+        for (size_t i = 0; i < count; i++) {
+            items[i] =
+                (struct keyed_word){random_below(&random, UINT64_MAX) & masks[round % COUNT_OF(masks)], i};
+            checksum += hash_pair(items[i].key, i);
+        }
+        CHECK(sort_by_key(items, count));
+        for (size_t i = 0; i < count; i++) {
+            const bool ends_its_key = i + 1 == count || items[i].key < items[i + 1].key;
+            CHECK(ends_its_key || (items[i].key == items[i + 1].key && items[i].value < items[i + 1].value));
+            CHECK_EQUAL(sorted_count_up_to(items, count, items[i].key) == i + 1, ends_its_key);
+            checksum -= hash_pair(items[i].key, items[i].value);
+        }
+        CHECK_EQUAL(checksum, 0);
+    }
 }

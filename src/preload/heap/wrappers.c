@@ -105,9 +105,10 @@ EXPORTED void free(void *block) {
     leave();
 }
 
-/* Only if the call below reaches this library do the program's. */
+/* Only if the calls below reach this library do the program's. */
 __attribute__((constructor)) static void start(void) {
     void *(*const volatile programs_malloc)(size_t size) = malloc;
-    free(programs_malloc(1));
+    void (*const volatile programs_free)(void *block) = free;
+    programs_free(programs_malloc(1));
     phase_heap_probes()->start(heap_probes ? (void (*)(void))allocator.malloc : NULL);
 }
