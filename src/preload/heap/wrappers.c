@@ -81,7 +81,7 @@ EXPORTED void *realloc(void *block, size_t size) {
         return first_block_resize(block, size);
     if (!enter())
         return allocator.realloc(block, size);
-    const uint64_t receipt = block ? LOAD(heap_probes->freeing)(block) : 0;
+    const uint64_t receipt = block ? LOAD(heap_probes->resizing)(block) : 0;
     void *resized = allocator.realloc(block, size);
     if (UNLIKELY(!resized) && size > 0 && LOAD(heap_probes->make_room)(size))
         resized = allocator.realloc(block, size);
@@ -96,13 +96,11 @@ EXPORTED void *realloc(void *block, size_t size) {
 EXPORTED void free(void *block) {
     if (UNLIKELY(!block || is_first_block(block)))
         return;
-    if (!enter()) {
-        allocator.free(block);
-        return;
+    if (LIKELY(enter())) {
+        LOAD(heap_probes->freeing)(block);
+        leave();
     }
-    LOAD(heap_probes->freeing)(block);
     allocator.free(block);
-    leave();
 }
 
 /* Only if the calls below reach this library do the program's. */

@@ -1,5 +1,5 @@
 /* What the runtime offers to libphase_heap.so, which stands in for the malloc family. Only a library of the
- * same build may use it. The first four work before any constructor has run. All keep errno, and none may be
+ * same build may use it. The first five work before any constructor has run. All keep errno, and none may be
  * entered again by a thread that is in one. */
 #pragma once
 
@@ -17,8 +17,9 @@ struct heap_inheritance;
 struct heap_probes {
     /* `caller` is where the function of the malloc family returns to. */
     void (*allocated)(void *block, size_t size, const void *caller);
-    /* Before the allocator gets the block back. Gives a receipt for `kept`. */
-    uint64_t (*freeing)(void *block);
+    /* These two come before the allocator gets the block back. The second gives a receipt for `kept`. */
+    void (*freeing)(void *block);
+    uint64_t (*resizing)(void *block);
     /* After a realloc has failed. */
     void (*kept)(void *block, uint64_t receipt);
     /* After a request has failed. True if it is worth trying again, as the runtime has given up its memory.

@@ -83,10 +83,11 @@ static struct heap_source *take_source(struct account *account) {
         } while (!__atomic_compare_exchange_n(&source_numbers.next, &first, first + SOURCES_IN_GROUP, true,
                                               __ATOMIC_RELAXED, __ATOMIC_RELAXED));
         for (uint32_t i = 0; i < SOURCES_IN_GROUP; i++)
-            source[i].number = first + i;
+            source[i].empty_block = (uint64_t)(first + i) << BLOCK_SOURCE_SHIFT;
         PUBLISH(source_numbers.groups[first / SOURCES_IN_GROUP], source);
     }
-    account->next_source = (source->number + 1) % SOURCES_IN_GROUP != 0 ? source + 1 : NULL;
+    account->next_source =
+        (block_source(source->empty_block) + 1) % SOURCES_IN_GROUP != 0 ? source + 1 : NULL;
     return source;
 }
 

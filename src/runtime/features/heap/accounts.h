@@ -23,19 +23,19 @@ struct site_sum {
     uint32_t part_bits;
 };
 
-/* One site in one node. `at_peak` is brought up to date only when `live` changes: until then, a peak higher
- * than `peak_seen` found `live` as it still is. */
+/* One site in one node. What is live is `all` less `gone`. `at_peak` is brought up to date only when that
+ * changes: until then, a peak higher than `peak_seen` found it as it still is. */
 struct heap_source {
-    struct account *account;
     struct site_sum *sum;
+    uint64_t empty_block; /* with its number */
     struct block_total all;
-    struct block_total live;
+    struct block_total gone;
     int64_t peak_seen;
     int64_t highest; /* the process's heap, at its allocations */
     struct block_total at_peak;
     struct block_total lost;
     struct working_place place;
-    uint32_t number;
+    struct account *account;
 };
 
 enum { RECENT_BITS = 4, GUESS_BITS = 9, SOURCES_IN_GROUP = 32 };
@@ -43,16 +43,20 @@ enum { RECENT_BITS = 4, GUESS_BITS = 9, SOURCES_IN_GROUP = 32 };
 struct account {
     /* See level.h. */
     int64_t pending_bytes;
-    int64_t pending_blocks;
     int64_t batch_bytes;
     uint64_t publications;
     const struct heap_source *latest;
-    uint64_t random; /* these two are for thinning */
+    int64_t pending_blocks; /* in the shards; these three are for thinning */
+    uint64_t random;
     uint64_t untracked_blocks;
 
-    struct keyed_word recent_blocks[1 << RECENT_BITS]; /* see blocks.h */
+    struct recent_block { /* see blocks.h */
+        _Alignas(32) uint64_t address;
+        uint64_t block;
+        struct heap_source *source; /* NULL if it counts for nothing */
+    } recent_blocks[1 << RECENT_BITS];
     struct source_guess {
-        uint64_t key; /* a caller, or the hash of a site */
+        _Alignas(32) uint64_t key; /* a caller, or the hash of a site */
         const struct node *node;
         struct heap_source *source;
     } guesses[1 << GUESS_BITS];

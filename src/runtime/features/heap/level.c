@@ -44,20 +44,14 @@ static void raise_peak(int64_t bytes, const struct heap_source *source) {
     PUBLISH(is_dating, false);
 }
 
-void level_note_peak(const struct account *account) {
-    raise_peak(level_seen_by(account), account->latest);
-}
-
-void level_publish(struct account *account, const struct site_sum *sum, int64_t bytes) {
+void level_publish(struct account *account, const struct heap_source *source, int64_t bytes) {
     const int64_t total = SHARED_ADD(level.bytes, account->pending_bytes) + account->pending_bytes;
-    SHARED_ADD(level.blocks, account->pending_blocks);
     STORE(account->pending_bytes, 0);
-    account->pending_blocks = 0;
     if (++account->publications % PUBLICATIONS_PER_DOUBLING == 0)
         account->batch_bytes = MIN(MAX(2 * account->batch_bytes, FIRST_BATCH), LARGEST_BATCH);
     if (total > LOAD(level.peak))
         raise_peak(total, account->latest);
-    history_note_change(level_time(), total, sum, bytes);
+    history_note_change(level_time(), total, source->sum, bytes);
 }
 
 /* Each pair of bits becomes one. */
@@ -68,7 +62,7 @@ static uint64_t halve_parts(uint64_t parts) {
     return halved;
 }
 
-void level_note_rise(struct site_sum *sum) {
+static void note_rise(struct site_sum *sum) {
     const int64_t now = level_time();
     while (now >> sum->part_bits >= 64) {
         STORE(sum->rising_parts, halve_parts(sum->rising_parts));
@@ -80,6 +74,38 @@ void level_note_rise(struct site_sum *sum) {
     STORE(sum->last_rise, now);
     ADD(sum->rises, 1);
     STORE(sum->most_bytes, sum->live_bytes);
+}
+
+void level_review_gain(struct account *account, struct heap_source *source, int64_t bytes) {
+    if (level_seen_by(account) > source->highest)
+        STORE(source->highest, level_seen_by(account));
+    if (source->sum->live_bytes > source->sum->most_bytes)
+        note_rise(source->sum);
+    if (account->pending_bytes > account->batch_bytes || source->all.blocks % PUBLISHED_ONE_IN == 0)
+        level_publish(account, source, bytes);
+}
+
+static void catch_up_with_peak(struct heap_source *source) {
+    const int64_t peak = LOAD(level.peak);
+    if (source->peak_seen == peak)
+        return;
+    STORE(source->at_peak.blocks, source->all.blocks - source->gone.blocks);
+    STORE(source->at_peak.bytes, source->all.bytes - source->gone.bytes);
+    PUBLISH(source->peak_seen, peak);
+}
+
+void level_gain(struct account *account, struct heap_source *source, uint64_t size) {
+    catch_up_with_peak(source);
+    level_gain_quickly(account, source, size);
+}
+
+void level_lose(struct account *account, struct heap_source *source, int64_t blocks, int64_t bytes) {
+    if (level_seen_by(account) > LOAD(level.peak))
+        raise_peak(level_seen_by(account), account->latest);
+    catch_up_with_peak(source);
+    level_lose_quickly(account, source, blocks, bytes);
+    if (bytes < 0)
+        level_review_gain(account, source, -bytes);
 }
 
 int64_t level_in_all(void) {

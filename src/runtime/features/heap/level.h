@@ -10,7 +10,6 @@
 
 extern INTERNAL struct level {
     _Alignas(64) int64_t bytes;
-    int64_t blocks;
     int64_t peak;
 } level;
 
@@ -23,47 +22,52 @@ ALWAYS_INLINE int64_t level_seen_by(const struct account *account) {
     return LOAD(level.bytes) + account->pending_bytes;
 }
 
-void level_note_peak(const struct account *account);
-/* After `sum` has changed by `bytes`. */
-void level_publish(struct account *account, const struct site_sum *sum, int64_t bytes);
-void level_note_rise(struct site_sum *sum);
+/* In all of these, `source` is of the calling thread's account. */
 
-ALWAYS_INLINE void level_change(struct account *account, struct heap_source *source, int64_t blocks,
-                                int64_t bytes) {
-    const int64_t peak = LOAD(level.peak);
-    if (UNLIKELY(source->peak_seen != peak)) {
-        STORE(source->at_peak.blocks, source->live.blocks);
-        STORE(source->at_peak.bytes, source->live.bytes);
-        PUBLISH(source->peak_seen, peak);
-    }
-    QUICK_ADD(source->live.blocks, (uint64_t)blocks);
-    QUICK_ADD(source->live.bytes, (uint64_t)bytes);
-    QUICK_ADD(source->sum->live_bytes, bytes);
-    account->pending_blocks += blocks;
-    QUICK_ADD(account->pending_bytes, bytes);
+/* Counts an allocation. */
+void level_gain(struct account *account, struct heap_source *source, uint64_t size);
+/* Counts blocks as gone; or with figures below zero, as live again. */
+void level_lose(struct account *account, struct heap_source *source, int64_t blocks, int64_t bytes);
+
+/* What follows is the usual way through those two, for code that makes no call but the last. */
+
+enum { PUBLISHED_ONE_IN = 4096 };
+
+void level_review_gain(struct account *account, struct heap_source *source, int64_t bytes);
+void level_publish(struct account *account, const struct heap_source *source, int64_t bytes);
+
+ALWAYS_INLINE bool level_can_gain_quickly(const struct heap_source *source) {
+    return source->peak_seen == LOAD(level.peak);
 }
 
-/* For both, `source` is of the calling thread's account. */
-ALWAYS_INLINE void level_gain(struct account *account, struct heap_source *source, uint64_t block) {
-    const int64_t blocks = (int64_t)block_weight(block), bytes = blocks * (int64_t)block_size(block);
-    enum { PUBLISHED_ONE_IN = 4096 };
-    level_change(account, source, blocks, bytes);
+ALWAYS_INLINE void level_gain_quickly(struct account *account, struct heap_source *source, uint64_t size) {
+    struct site_sum *sum = source->sum;
+    const uint64_t count = source->all.blocks + 1;
+    const int64_t live = sum->live_bytes + (int64_t)size, pending = account->pending_bytes + (int64_t)size;
+    STORE(source->all.blocks, count);
+    QUICK_ADD(source->all.bytes, size);
+    STORE(sum->live_bytes, live);
+    STORE(account->pending_bytes, pending);
     account->latest = source;
-    if (UNLIKELY(level_seen_by(account) > source->highest))
-        STORE(source->highest, level_seen_by(account));
-    if (UNLIKELY(source->sum->live_bytes > source->sum->most_bytes))
-        level_note_rise(source->sum);
-    if (UNLIKELY(account->pending_bytes > account->batch_bytes || source->all.blocks % PUBLISHED_ONE_IN == 0))
-        level_publish(account, source->sum, bytes);
+    if (UNLIKELY(live > sum->most_bytes || pending > account->batch_bytes ||
+                 LOAD(level.bytes) + pending > source->highest || count % PUBLISHED_ONE_IN == 0))
+        level_review_gain(account, source, (int64_t)size);
 }
 
-ALWAYS_INLINE void level_lose(struct account *account, struct heap_source *source, uint64_t block) {
-    const int64_t blocks = (int64_t)block_weight(block), bytes = blocks * (int64_t)block_size(block);
-    if (UNLIKELY(level_seen_by(account) > LOAD(level.peak)))
-        level_note_peak(account);
-    level_change(account, source, -blocks, -bytes);
-    if (UNLIKELY(account->pending_bytes < -account->batch_bytes))
-        level_publish(account, source->sum, -bytes);
+ALWAYS_INLINE bool level_can_lose_quickly(const struct account *account, const struct heap_source *source) {
+    const int64_t peak = LOAD(level.peak);
+    return LIKELY(source->peak_seen == peak) && LIKELY(level_seen_by(account) <= peak);
+}
+
+ALWAYS_INLINE void level_lose_quickly(struct account *account, struct heap_source *source, int64_t blocks,
+                                      int64_t bytes) {
+    const int64_t pending = account->pending_bytes - bytes;
+    QUICK_ADD(source->gone.blocks, (uint64_t)blocks);
+    QUICK_ADD(source->gone.bytes, (uint64_t)bytes);
+    QUICK_SUBTRACT(source->sum->live_bytes, bytes);
+    STORE(account->pending_bytes, pending);
+    if (UNLIKELY(pending + account->batch_bytes < 0))
+        level_publish(account, source, -bytes);
 }
 
 /* With what all threads keep back. */

@@ -23,9 +23,12 @@ static void add_total(struct block_total *sum, const struct block_total *part) {
 }
 
 static void add_source(struct heap_origin *origin, const struct heap_source *source, int64_t peak) {
-    add_total(&origin->all, &source->all);
-    add_total(&origin->at_peak, ACQUIRE(source->peak_seen) < peak ? &source->live : &source->at_peak);
-    add_total(&origin->live, &source->live);
+    const struct block_total gone = {LOAD(source->gone.blocks), LOAD(source->gone.bytes)};
+    const struct block_total all = {LOAD(source->all.blocks), LOAD(source->all.bytes)};
+    const struct block_total live = {all.blocks - gone.blocks, all.bytes - gone.bytes};
+    add_total(&origin->all, &all);
+    add_total(&origin->at_peak, ACQUIRE(source->peak_seen) < peak ? &live : &source->at_peak);
+    add_total(&origin->live, &live);
     add_total(&origin->lost, &source->lost);
 }
 

@@ -35,8 +35,10 @@ static void reach(struct scan *scan, struct keyed_word *block) {
         scan->has_failed = true;
 }
 
-/* A pointer into a block holds it, as a Fortran pointer to a section of an array does. */
+/* A pointer into a block holds it, as a Fortran pointer to a section of an array does. Along a list, the
+ * block and its record are both far away in memory, so they are fetched side by side. */
 static NEVER_INLINE void follow(struct scan *scan, uint64_t address) {
+    __builtin_prefetch((const void *)(uintptr_t)address); /* NOLINT(performance-no-int-to-ptr) */
     struct keyed_word *block = block_index_find(&scan->blocks, address);
     if (block && !(block->value & BLOCK_IS_REACHED) &&
         (address == block->key || address - block->key < block_size(block->value)) &&

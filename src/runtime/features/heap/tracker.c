@@ -40,7 +40,9 @@ static THREAD_LOCAL bool forks_with_locks;
 
 static void ignore_block(void *block, size_t size, const void *caller) {}
 
-static uint64_t ignore_free(void *block) {
+static void ignore_free(void *block) {}
+
+static uint64_t ignore_resize(void *block) {
     return 0;
 }
 
@@ -48,6 +50,7 @@ static uint64_t ignore_free(void *block) {
 static enum stage stop(enum stage next) {
     STORE(table->allocated, ignore_block);
     STORE(table->freeing, ignore_free);
+    STORE(table->resizing, ignore_resize);
     return (enum stage)__atomic_exchange_n(&stage, next, __ATOMIC_ACQ_REL);
 }
 
@@ -84,57 +87,51 @@ static NEVER_INLINE struct heap_source *own_twin_of(const struct heap_source *so
 }
 
 /* NULL for a block that counts for nothing. */
-ALWAYS_INLINE struct heap_source *own_source_of(uint64_t block) {
+static struct heap_source *own_source_of(uint64_t block) {
     struct heap_source *source = source_numbered(block_source(block));
-    return LIKELY(!source || source->account == this_account) ? source : own_twin_of(source);
+    return !source || source->account == this_account ? source : own_twin_of(source);
 }
 
-ALWAYS_INLINE void count_free(uint64_t block) {
+static void count_as_gone(uint64_t block, int64_t times) {
     struct heap_source *source = own_source_of(block);
-    if (LIKELY(source))
-        level_lose(source->account, source, block);
-}
-
-static NEVER_INLINE void retire(struct keyed_word *slot) {
-    const uint64_t displaced = blocks_retire(slot);
-    if (UNLIKELY(displaced == NO_ROOM_FOR_BLOCK))
-        give_up();
-    else if (UNLIKELY(displaced != 0))
-        count_free(displaced);
-}
-
-ALWAYS_INLINE void enter_block(struct account *account, void *address, uint64_t block) {
-    struct keyed_word *slot = recent_slot(account, (uintptr_t)address);
-    if (UNLIKELY(ACQUIRE(slot->key) != 0))
-        retire(slot);
-    blocks_add_recent(slot, (uintptr_t)address, block);
-}
-
-ALWAYS_INLINE void add_block(struct account *account, struct heap_source *source, void *address,
-                             uint64_t block) {
-    enter_block(account, address, block);
-    level_gain(account, source, block);
+    if (source)
+        level_lose(source->account, source, times, times * (int64_t)block_size(block));
 }
 
 /* The choice is random, since a program's sites often take turns. */
-static NEVER_INLINE void add_one_in_many(struct account *account, struct heap_source *source, void *address,
-                                         uint64_t block) {
-    add_flag(HEAP_THINNED);
+static bool draws_one_in_many(struct account *account) {
     account->random = hash_mix(account->random) + 1;
-    if ((account->random >> 40) % THINNED_ONE_IN == 0)
-        add_block(account, source, address, block | BLOCK_STANDS_FOR_MANY);
-    else
-        ADD(account->untracked_blocks, 1);
+    return (account->random >> 40) % THINNED_ONE_IN == 0;
 }
 
-ALWAYS_INLINE void track(struct account *account, struct heap_source *source, void *address, size_t size) {
-    const uint64_t block = (uint64_t)source->number << BLOCK_SOURCE_SHIFT | MIN(size, LARGEST_BLOCK);
-    QUICK_ADD(source->all.blocks, 1);
-    QUICK_ADD(source->all.bytes, size);
-    if (UNLIKELY(LOAD(level.blocks) >= LOAD(max_blocks)) && size < NEVER_THINNED_FROM)
-        add_one_in_many(account, source, address, block);
-    else
-        add_block(account, source, address, block);
+/* Empties a slot. Past the limit on blocks, a small one is dropped or comes to stand for many. */
+static void retire(struct account *account, struct recent_block *slot) {
+    const bool is_thinned =
+        slot->source && block_size(slot->block) < NEVER_THINNED_FROM && blocks_count() >= LOAD(max_blocks);
+    const uint32_t weight = !is_thinned ? 1 : draws_one_in_many(account) ? THINNED_ONE_IN : 0;
+    const struct retirement done = blocks_retire(account, slot, weight);
+    if (done.was_live && is_thinned) {
+        add_flag(HEAP_THINNED);
+        ADD(account->untracked_blocks, weight == 0);
+        count_as_gone(slot->block, 1 - (int64_t)weight);
+    }
+    if (done.displaced == NO_ROOM_FOR_BLOCK)
+        give_up();
+    else if (done.displaced != 0)
+        count_as_gone(done.displaced, (int64_t)block_weight(done.displaced));
+}
+
+static void enter_block(struct account *account, void *address, uint64_t block, struct heap_source *source) {
+    struct recent_block *slot = recent_slot(account, (uintptr_t)address);
+    if (ACQUIRE(slot->address) != 0)
+        retire(account, slot);
+    blocks_add_recent(slot, (uintptr_t)address, block, source);
+}
+
+static NEVER_INLINE void track(void *address, size_t size, struct heap_source *source) {
+    size = MIN(size, LARGEST_BLOCK);
+    enter_block(source->account, address, source->empty_block | size, source);
+    level_gain(source->account, source, size);
 }
 
 static void begin(void) {
@@ -163,7 +160,7 @@ static NEVER_INLINE void allocated_slowly(void *address, size_t size, const void
     const struct found_site found = callers_find(&account->callers, caller);
     if (UNLIKELY(found.is_libphases || thread_is_inside())) {
         enter_block(account, address,
-                    (uint64_t)SOURCE_OF_NOBODY << BLOCK_SOURCE_SHIFT | MIN(size, LARGEST_BLOCK));
+                    (uint64_t)SOURCE_OF_NOBODY << BLOCK_SOURCE_SHIFT | MIN(size, LARGEST_BLOCK), NULL);
         return;
     }
     const struct working_place place = openmp_working_place();
@@ -177,31 +174,52 @@ static NEVER_INLINE void allocated_slowly(void *address, size_t size, const void
         }
         *guess = (struct source_guess){key, place.node, source};
     }
-    track(account, guess->source, address, size);
+    track(address, size, guess->source);
 }
 
 static void allocated(void *address, size_t size, const void *caller) {
     struct account *account = this_account;
     const struct node *node = openmp_working_place().node;
     const struct source_guess *guess = account_guess(account, (uintptr_t)caller, node);
-    if (LIKELY(guess->key == (uintptr_t)caller && guess->node == node))
-        track(account, guess->source, address, size);
-    else
+    if (UNLIKELY(guess->key != (uintptr_t)caller || guess->node != node)) {
         allocated_slowly(address, size, caller);
+        return;
+    }
+    struct heap_source *source = guess->source;
+    struct recent_block *slot = recent_slot(account, (uintptr_t)address);
+    if (UNLIKELY(size > UINT32_MAX || ACQUIRE(slot->address) != 0 || !level_can_gain_quickly(source))) {
+        track(address, size, source);
+        return;
+    }
+    blocks_add_recent(slot, (uintptr_t)address, source->empty_block | size, source);
+    level_gain_quickly(account, source, size);
 }
 
-static uint64_t freeing(void *address) {
+static NEVER_INLINE uint64_t resizing(void *address) {
     const uint64_t block = blocks_remove(this_account, (uintptr_t)address);
-    count_free(block);
+    count_as_gone(block, (int64_t)block_weight(block));
     return block;
 }
 
+static void freeing(void *address) {
+    struct account *account = this_account;
+    struct recent_block *slot = recent_slot(account, (uintptr_t)address);
+    struct heap_source *source = slot->source;
+    if (UNLIKELY(LOAD(slot->address) != (uintptr_t)address || !source ||
+                 !level_can_lose_quickly(account, source))) {
+        resizing(address);
+        return;
+    }
+    STORE(slot->address, 0);
+    level_lose_quickly(account, source, 1, (int64_t)block_size(slot->block));
+}
+
 static void kept(void *address, uint64_t block) {
-    struct heap_source *source = block ? own_source_of(block) : NULL;
-    if (source)
-        add_block(source->account, source, address, block);
-    else if (block && this_account != &no_account)
-        enter_block(this_account, address, block);
+    struct heap_source *source = own_source_of(block);
+    if (block == 0 || this_account == &no_account)
+        return;
+    enter_block(this_account, address, block & ~BLOCK_STANDS_FOR_MANY, source);
+    count_as_gone(block, -1);
 }
 
 /* A request that would fail without the table too, as one that a program makes to try its luck, changes
@@ -271,7 +289,7 @@ static void bequeath(struct heap_inheritance *inheritance) {
 }
 
 #define TRACKING_PROBES \
-    { allocated, freeing, kept, make_room, start_at_load, bequeath }
+    { allocated, freeing, resizing, kept, make_room, start_at_load, bequeath }
 static struct heap_probes own_table = TRACKING_PROBES;
 
 struct heap_probes *phase_heap_probes(void) {
