@@ -87,7 +87,7 @@ enum heap_flag {
 /* One for the process. */
 struct heap_overview {
     uint32_t flags;
-    uint64_t end_ns;
+    uint64_t end_ns;     /* before the scan, whose time is not the program's */
     uint64_t peak_bytes; /* the sum of all `at_peak` */
     /* When the heap first came within a thousandth of that, and in which node. */
     uint64_t peak_ns;

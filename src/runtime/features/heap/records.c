@@ -137,7 +137,8 @@ static bool add_records(struct snapshot *snapshot) {
     if (!result.has_tracked)
         return true;
     const struct peak_date date = level_peak_date();
-    struct heap_overview overview = {result.flags, snapshot_time_ns(snapshot, snapshot->now), 0,
+    const int64_t end = result.concluded_at != 0 ? result.concluded_at : snapshot->now;
+    struct heap_overview overview = {result.flags, snapshot_time_ns(snapshot, end), 0,
                                      time_ns(snapshot, date.time), node_of(snapshot, date.source)};
     SCOPED_VEC figure_vec levels = {0};
     if (!VEC_RESIZE(levels, profile->nodes.count) || !add_origins(snapshot, &levels))

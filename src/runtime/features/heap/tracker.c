@@ -36,6 +36,7 @@ static uint32_t flags;
 static int64_t max_blocks = USUAL_MAX_BLOCKS;
 static void (*allocator)(void);
 static const char *obstacle;
+static int64_t concluded_at;
 static THREAD_LOCAL bool forks_with_locks;
 
 static void ignore_block(void *block, size_t size, const void *caller) {}
@@ -326,6 +327,7 @@ void tracker_conclude(bool is_exiting) {
     const int saved_errno = errno;
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    STORE(concluded_at, clock_ticks());
     const struct scan_request request = {
         .allocator = (uintptr_t)allocator,
         .main_frame = LOAD(table->keeps_main_frame) ? LOAD(table->main_frame) : 0,
@@ -345,7 +347,7 @@ void tracker_conclude(bool is_exiting) {
 struct tracker_result tracker_result(void) {
     const enum stage reached = LOAD(stage);
     struct tracker_result result = {reached == STAGE_TRACKING || reached == STAGE_ENDED, LOAD(flags), 0,
-                                    obstacle};
+                                    obstacle, LOAD(concluded_at)};
     for (const struct account *account = accounts_first(); account; account = account->next)
         result.untracked_blocks += LOAD(account->untracked_blocks);
     return result;

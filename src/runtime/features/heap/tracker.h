@@ -12,6 +12,7 @@ struct tracker_result {
     uint32_t flags; /* enum heap_flag */
     uint64_t untracked_blocks;
     const char *obstacle; /* a note on why nothing was tracked or scanned; or NULL */
+    int64_t concluded_at; /* the clock's reading before the scan; or 0 */
 };
 
 struct tracker_result tracker_result(void);
