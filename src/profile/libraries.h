@@ -1,7 +1,7 @@
 /* What a library is to a Fortran programmer, by the path of its file. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/text.h"
 
 /* One that came in a package, and that the user does not compile. */
 bool is_system_library(const char *path);
@@ -14,3 +14,9 @@ bool is_c_library(const char *path);
 bool is_dynamic_linker(const char *path);
 /* libphase itself, or one that 'phase run' preloads. */
 bool is_libphase(const char *path);
+
+/* "malloc" for "__wrap_malloc", to which the linker's --wrap leads a program's calls. */
+static inline struct text without_wrapper(struct text function) {
+    text_take(&function, "__wrap_");
+    return function;
+}

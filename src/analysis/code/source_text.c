@@ -38,6 +38,14 @@ struct text source_text_line(const struct source_text *source, uint32_t line) {
     return line > 0 && line <= source->lines.count ? source->lines.items[line - 1] : text_of("");
 }
 
+/* An empty text that is known by its address. */
+static char left_out[1];
+
+bool source_text_lacks_line(const struct source_text *source, uint32_t line) {
+    return source->origin == FROM_STORED_EXCERPT &&
+           (line > source->lines.count || source_text_line(source, line).start == left_out);
+}
+
 static void take_stored(struct source_text *source, const struct store *store,
                         const struct stored_text *text) {
     const int error = source->error;
@@ -50,7 +58,7 @@ static void take_stored(struct source_text *source, const struct store *store,
     source->origin = text->is_whole ? FROM_STORE : FROM_STORED_EXCERPT;
     for (uint32_t line = 1; line <= text->last_line; line++) {
         const struct name *content = store_line(store, text, line);
-        VEC_PUSH(source->lines, content ? name_text(content) : text_of(""));
+        VEC_PUSH(source->lines, content ? name_text(content) : text_of(left_out));
     }
 }
 

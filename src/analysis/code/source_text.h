@@ -23,6 +23,8 @@ void source_text_read(struct source_text *source, const char *path);
 void source_text_find(struct source_text *source, const char *path);
 /* Lines count from 1. Empty past the end. */
 struct text source_text_line(const struct source_text *source, uint32_t line);
+/* True for a line that an excerpt has left out, or may have. */
+bool source_text_lacks_line(const struct source_text *source, uint32_t line);
 /* Takes what was read, or not found, for the file that the program or library `module` knows as `path`. If
  * that is not the text that ran, puts what the run has stored in its place, which lasts as long as the run.
  */

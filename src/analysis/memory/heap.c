@@ -61,8 +61,7 @@ static void gather_variables(struct heap *heap, const query_vec *queries) {
         variable->most_bytes += site->most_bytes;
         variable->ranks = MAX(variable->ranks, site->ranks);
         variable->ranks_with_live = MAX(variable->ranks_with_live, site->ranks_with_live);
-        if (!answer->file && answer->kind != VARIABLE_IN_LIBRARY)
-            add_hint(heap, places_find(&heap->places, site->code.call)->hint);
+        add_hint(heap, answer->hint);
     }
 }
 
@@ -129,7 +128,7 @@ const char *variable_kind_word(enum variable_kind kind) {
         [VARIABLE_UNKNOWN] = "unknown",     [VARIABLE_ALLOCATED] = "allocated",
         [VARIABLE_AUTOMATIC] = "automatic", [VARIABLE_ASSIGNED] = "assigned",
         [VARIABLE_RESULT] = "result",       [VARIABLE_TEMPORARY] = "temporary",
-        [VARIABLE_IN_LIBRARY] = "library"};
+        [VARIABLE_PRIVATE] = "private", [VARIABLE_IN_LIBRARY] = "library"};
     return words[kind];
 }
 

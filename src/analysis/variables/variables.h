@@ -10,6 +10,7 @@ enum variable_kind {
     VARIABLE_ASSIGNED,
     VARIABLE_RESULT,     /* of a function */
     VARIABLE_TEMPORARY,  /* `name` is "temporary" */
+    VARIABLE_PRIVATE,    /* a thread's copy, for an OpenMP clause */
     VARIABLE_IN_LIBRARY, /* a library allocated it for itself or for the call: `name` says which routine */
 };
 
@@ -22,6 +23,7 @@ struct variable {
     uint32_t line;
     const char *library;     /* for VARIABLE_IN_LIBRARY: "MPI", "Fortran I/O", "libhdf5" */
     bool is_of_main_program; /* an ALLOCATABLE of the main program, which lasts to the end by right */
+    const char *hint; /* why it has no name and how to get one; or NULL */
 };
 
 /* What a run knows of a site, summed over its ranks. */

@@ -52,6 +52,8 @@ static uint64_t number_at(const struct elf_code *code, uint64_t address, size_t 
 /* The opcodes are as they read in little-endian order. */
 enum {
     X86_CALL = 0xe8,
+    X86_JUMP = 0xe9,
+    X86_JUMP_IF = 0x800f, /* with the condition in the second byte's low half */
     X86_CALL_SLOT = 0x15ff,
     X86_JUMP_SLOT = 0x25ff,
     X86_BND = 0xf2,
@@ -154,6 +156,34 @@ struct text callee_at(struct callees *callees, uint64_t address) {
                                : code.machine == EM_X86_64 ? x86_stub_around(callees, &code, address)
                                                            : arm_stub_around(callees, &code, address));
     return text_split(&name, "@");
+}
+
+static const char *name_in_jump(struct callees *callees, const struct elf_code *code, uint64_t address) {
+    const uint64_t end = address + 1;
+    if (code->machine == EM_AARCH64) {
+        const uint64_t instruction = number_at(code, end - 4, 4);
+        const bool is_b = instruction >> 26 == 0x05;
+        return is_b ? name_of_target(callees, end - 4 + sign_extended(instruction, 26) * 4) : NULL;
+    }
+    if (number_at(code, end - 5, 1) == X86_JUMP || (number_at(code, end - 6, 2) & 0xf0ff) == X86_JUMP_IF)
+        return name_of_target(callees, x86_target(code, end));
+    return number_at(code, end - 6, 2) == X86_JUMP_SLOT ? name_in_slot(callees, x86_target(code, end)) : NULL;
+}
+
+void callees_each_in(struct callees *callees, const struct elf_symbol *routine, callee_visitor *visit,
+                     void *context) {
+    const struct elf_code code = elf_code_at(callees->file, routine->address);
+    if (code.machine != EM_X86_64 && code.machine != EM_AARCH64)
+        return;
+    const uint64_t step = code.machine == EM_AARCH64 ? 4 : 1;
+    const uint64_t size = MIN(routine->size, code.address + code.bytes.length - routine->address);
+    for (uint64_t offset = step - 1; offset < size; offset += step) {
+        const uint64_t address = routine->address + offset;
+        const char *called = name_in_call(callees, &code, address);
+        struct text name = text_of(called ? called : name_in_jump(callees, &code, address));
+        if (name.length > 0)
+            visit(address, text_split(&name, "@"), context);
+    }
 }
 
 void callees_free(struct callees *callees) {

@@ -16,6 +16,10 @@ struct callees {
 /* For the last byte of a call, or any byte of one of the linker's stubs. The name has no version. It is empty
  * for any other address, and for a call through a variable. */
 struct text callee_at(struct callees *callees, uint64_t address);
+/* Shows each call of a routine, and each jump to another, by its last byte. */
+typedef void callee_visitor(uint64_t address, struct text name, void *context);
+void callees_each_in(struct callees *callees, const struct elf_symbol *routine, callee_visitor *visit,
+                     void *context);
 void callees_free(struct callees *callees);
 
 /* The routine of the same file that a call leads straight to, or NULL. */

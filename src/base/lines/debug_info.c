@@ -178,6 +178,7 @@ static void link_routines(struct reader *reader, struct location *location, size
         const struct instance *instance = &reader->instances.items[number - 1];
         routine = routine_of(reader, instance->entry);
         link->routine = routine.name;
+        location->is_fortran |= length == 0 && routine.is_fortran;
         /* Clang wraps the body of a construct in a second routine. */
         if (instance->outer == 0 || length == LONGEST_CHAIN || (routine.is_outlined && location->is_outlined))
             break;

@@ -33,6 +33,7 @@ struct location {
     const char *own_callee;
     bool is_glue;
     bool is_outlined;
+    bool is_fortran;
     enum lack lack;
 };
 

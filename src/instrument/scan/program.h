@@ -107,6 +107,8 @@ enum symbol_flag {
     SYMBOL_DERIVED_COARRAY = 512,
     SYMBOL_UNLIMITED = 1024, /* CLASS(*) */
     SYMBOL_DERIVED = 2048,
+    SYMBOL_TARGET = 4096,
+    SYMBOL_CONSTANT = 8192,
 };
 
 struct symbol {

@@ -47,7 +47,9 @@ static uint32_t take_attribute(struct text *rest) {
         return SYMBOL_DECLARED | SYMBOL_ARRAY;
     if (take_any(rest, "save static"))
         return SYMBOL_OUTLIVES;
-    return take_any(rest, "target external") ? SYMBOL_DECLARED : 0;
+    if (take(rest, "target"))
+        return SYMBOL_DECLARED | SYMBOL_TARGET;
+    return take(rest, "external") ? SYMBOL_DECLARED : 0;
 }
 
 static void declare_common(struct program *program, uint32_t scope, struct text rest, uint32_t flags) {
@@ -73,7 +75,7 @@ static void declare_entities(struct program *program, uint32_t scope, struct tex
     if (colons < rest.length) {
         for (struct text attributes = {rest.start, colons}; attributes.length > 0;) {
             struct text attribute = take_item(&attributes);
-            flags |= take_attribute(&attribute);
+            flags |= text_is(attribute, "parameter") ? SYMBOL_CONSTANT : take_attribute(&attribute);
         }
         rest = text_after(rest, colons + 2);
     }
@@ -90,6 +92,8 @@ void symbols_declare(struct program *program, uint32_t scope, struct text declar
         facts->saves_all = facts->has_bare_save = true;
     else if (take(&declaration, "common"))
         declare_common(program, scope, declaration, flags);
+    else if (take(&declaration, "parameter("))
+        symbols_mark_list(program, scope, declaration, SYMBOL_CONSTANT);
     else
         declare_entities(program, scope, declaration, flags);
 }

@@ -207,7 +207,7 @@ static void merge_with_store(struct loader *loader, const struct roster *roster)
     store_read(store, path);
     merge_ranks(loader);
     places_resolve(&loader->places);
-    places_store_sampled_text(loader->run);
+    places_store_code(loader->run);
     if (loader->run->ranks == 0 || (store->is_of_other_run && loader->set.is_single))
         return;
     if (store->has_news)

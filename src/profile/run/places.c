@@ -90,6 +90,7 @@ static void take_location(struct places *places, struct source_place *source,
     source->own_callee = keep_if_any(places, location->own_callee);
     source->is_glue = location->is_glue;
     source->is_outlined = location->is_outlined;
+    source->is_fortran = location->is_fortran;
 }
 
 static uint32_t build_of(struct store *store, const struct run *run, uint32_t module) {
@@ -167,7 +168,7 @@ void places_ask_all(struct places *places, const struct profile *profile, const 
     }
 }
 
-static void want_lines(const struct run *run, struct place place, wanted_lines *wanted) {
+static void want_lines(const struct run *run, struct place place, bool with_statement, wanted_lines *wanted) {
     if (place.module == NONE)
         return;
     const uint32_t build = build_of(run->store, run, place.module);
@@ -176,15 +177,30 @@ static void want_lines(const struct run *run, struct place place, wanted_lines *
         return;
     for (const struct source_link *link = &location->innermost; link; link = link->inlined_at)
         if (link->file)
-            VEC_PUSH(*wanted, {build, link->file, link->line});
+            VEC_PUSH(*wanted, {build, link->file, link->line, with_statement});
 }
 
-void places_store_sampled_text(const struct run *run) {
+static void store_memory_calls(const struct run *run) {
+    for (uint32_t module = 0; module < run->modules.count; module++) {
+        SCOPED_VEC VEC(uint64_t) addresses = {0};
+        for (size_t i = 0; i < run->heap.blocks.sites.count; i++)
+            if (run->heap.blocks.sites.items[i].code.call.module == module)
+                VEC_PUSH(addresses, run->heap.blocks.sites.items[i].code.call.address);
+        if (addresses.count > 0)
+            store_locate_memory_calls(run->store, build_of(run->store, run, module), addresses.items,
+                                      addresses.count);
+    }
+}
+
+void places_store_code(const struct run *run) {
+    store_memory_calls(run);
     SCOPED_VEC wanted_lines wanted = {0};
+    for (size_t i = 0; i < run->heap.blocks.sites.count; i++)
+        want_lines(run, run->heap.blocks.sites.items[i].code.call, true, &wanted);
     for (size_t i = 0; i < run->code.samples.count; i++)
-        want_lines(run, run->code.samples.items[i].place, &wanted);
+        want_lines(run, run->code.samples.items[i].place, false, &wanted);
     for (size_t i = 0; i < run->code.stacks.count; i++)
-        want_lines(run, run->code.stacks.items[i].place, &wanted);
+        want_lines(run, run->code.stacks.items[i].place, false, &wanted);
     excerpts_take(run->store, &wanted);
 }
 

@@ -15,11 +15,12 @@ struct source_place {
     /* Where `routine` was inlined: the routine around it, with the file and line of that call. NULL if it is
      * the routine of the symbol. */
     struct source_place *inlined_at;
-    /* These four are set in the outermost of that chain. */
+    /* These five are set in the outermost of that chain. */
     const char *callee;     /* for a call: the function that it names, as the linker spells it; or NULL */
     const char *own_callee; /* the same as the user wrote it, if it is a routine of the same binary */
     bool is_glue; /* the C main that a Fortran compiler adds, or the shared body of a routine with ENTRY */
     bool is_outlined; /* the body of an OpenMP construct, named as the routine that it came from */
+    bool is_fortran;  /* the innermost routine is, as far as the debug information tells */
 };
 
 /* Zero all but `run`. Ask for every place, resolve once, and then find them. */
@@ -42,8 +43,9 @@ const struct source_place *places_find(const struct places *places, struct place
 const char *places_keep(struct places *places, struct text text);
 void places_free(struct places *places);
 
-/* Adds the text of the sampled lines to the run's store, once their places have been resolved. */
-void places_store_sampled_text(const struct run *run);
+/* Adds to the run's store the text of the lines that were sampled or that allocated, and what else the
+ * routines that allocated may call. The run's places must have been resolved. */
+void places_store_code(const struct run *run);
 
 struct place_label {
     char text[400];

@@ -1,7 +1,9 @@
 #include "profile/source/binary.h"
 
+#include "base/lines/callees.h"
 #include "base/lines/by_symbol.h"
 #include "base/lines/debug_info.h"
+#include "profile/libraries.h"
 #include "profile/source/addr2line.h"
 #include "profile/source/debug_file.h"
 
@@ -47,5 +49,47 @@ void binary_locate(const char *path, const char *build_id, struct locations *loc
             locations->all.items[i].lack = lack;
     locations_name_the_rest(&names, locations);
     elf_names_free(&names);
+    debug_file_free(&debug);
+}
+
+static void keep_memory_call(uint64_t address, struct text name, void *context) {
+    struct locations *found = context;
+    const struct text plain = without_wrapper(name);
+    if (text_is(plain, "malloc") || text_is(plain, "calloc") || text_is(plain, "realloc") ||
+        text_is(plain, "free") ||
+        text_begins_with_any(name, "_FortranAAssign _FortranAAllocatableAllocate _FortranAPointerAllocate"))
+        VEC_PUSH(found->all, {.address = address, .callee = location_pool_keep(found->pool, name)});
+}
+
+/* The same for "solve_", "solve_.cold" and "solve_.constprop.0". */
+static uint64_t family_of(const struct elf_symbol *symbol) {
+    const char *const in_module = strstr(symbol->name, "_MOD_");
+    const char *const last_part = in_module ? in_module : symbol->name;
+    return hash_bytes(symbol->name, (size_t)(last_part - symbol->name) + strcspn(last_part, "."));
+}
+
+void binary_find_memory_calls(const char *path, const char *build_id, const uint64_t *addresses, size_t count,
+                              struct locations *found) {
+    struct elf_symbols symbols = {0};
+    elf_symbols_load(&symbols, path);
+    struct debug_file debug;
+    debug_file_open(&debug, &symbols, path, build_id);
+    SCOPED_MAP struct map families = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct elf_symbol *symbol = elf_symbols_find(&symbols, addresses[i]);
+        if (symbol)
+            map_put(&families, family_of(symbol), true);
+    }
+    struct callees callees = {&symbols};
+    uint64_t searched_to = 0;
+    for (size_t i = 0; i < symbols.by_address.count; i++) {
+        const struct elf_symbol *symbol = &symbols.by_address.items[i];
+        if (symbol->address < searched_to || !map_get(&families, family_of(symbol)))
+            continue;
+        callees_each_in(&callees, symbol, keep_memory_call, found);
+        searched_to = symbol->address + symbol->size;
+    }
+    callees_free(&callees);
+    elf_symbols_free(&symbols);
     debug_file_free(&debug);
 }

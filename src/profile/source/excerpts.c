@@ -40,19 +40,42 @@ static bool has_all(const struct store *store, const struct wanted_line *wanted,
     return wanted == end;
 }
 
+typedef VEC(struct text) line_vec;
+
+/* In either form of Fortran. */
+static bool may_be_continued(struct text line) {
+    struct text rest = line;
+    return text_find(line, "&") || (text_take(&rest, "     ") && !text_take(&rest, " ") && rest.length > 0) ||
+           (line.length > 1 && line.start[0] == '\t' && line.start[1] >= '1' && line.start[1] <= '9');
+}
+
+/* Stores the lines on one side of a wanted one. A statement is not followed through lines that were stored
+ * before, so that its cost does not grow with the number of its lines that are wanted. */
+static void take_beside(struct store *store, uint32_t text, const line_vec *lines, const struct wanted_line *wanted,
+                        int64_t step) {
+    uint32_t left = LINES_AROUND + 1;
+    for (int64_t line = wanted->line; left > 0 && line >= 1 && line <= (int64_t)lines->count; line += step) {
+        const struct text content = lines->items[line - 1];
+        const bool is_new = !store_line(store, &store->texts.items[text], (uint32_t)line);
+        const bool is_near = llabs(line - wanted->line) <= LINES_AROUND;
+        store_add_line(store, text, (uint32_t)line, text_start(content, LONGEST_LINE_OF_EXCERPT));
+        left = wanted->with_statement && (is_new || is_near) && may_be_continued(content) ? LINES_AROUND : left - 1;
+    }
+}
+
 static void take_lines(struct store *store, uint32_t text, struct text bytes,
                        const struct wanted_line *wanted, const struct wanted_line *end) {
     const bool is_whole = store->texts.items[text].last_line == 0 && bytes.length <= LARGEST_WHOLE_FILE &&
                           store->text_bytes + bytes.length <= ROOM_FOR_WHOLE_FILES;
     store->texts.items[text].is_whole = is_whole;
-    bytes = without_byte_order_mark(bytes);
-    for (uint32_t line = 1; bytes.length > 0; line++) {
-        const struct text content = take_source_line(&bytes);
-        while (wanted < end && (uint64_t)wanted->line + LINES_AROUND < line)
-            wanted++;
-        if (is_whole || (wanted < end && wanted->line <= line + LINES_AROUND))
-            store_add_line(store, text, line,
-                           is_whole ? content : text_start(content, LONGEST_LINE_OF_EXCERPT));
+    SCOPED_VEC line_vec lines = {0};
+    for (bytes = without_byte_order_mark(bytes); bytes.length > 0;)
+        VEC_PUSH(lines, take_source_line(&bytes));
+    for (uint32_t i = 0; is_whole && i < lines.count; i++)
+        store_add_line(store, text, i + 1, lines.items[i]);
+    for (; !is_whole && wanted < end; wanted++) {
+        take_beside(store, text, &lines, wanted, -1);
+        take_beside(store, text, &lines, wanted, 1);
     }
 }
 

@@ -8,6 +8,7 @@ struct wanted_line {
     uint32_t build;
     const char *file; /* of the store's pool */
     uint32_t line;
+    bool with_statement; /* all of it, however many lines it is continued over */
 };
 
 typedef VEC(struct wanted_line) wanted_lines;

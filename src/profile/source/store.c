@@ -105,6 +105,30 @@ void store_locate(struct store *store, uint32_t build, const uint64_t *addresses
     VEC_FREE(asked.all);
 }
 
+void store_locate_memory_calls(struct store *store, uint32_t build, const uint64_t *addresses, size_t count) {
+    SCOPED_VEC VEC(uint64_t) asked = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct stored_location *known = find_location(store, build, addresses[i]);
+        if (known && known->is_fresh && known->location.innermost.file)
+            VEC_PUSH(asked, addresses[i]);
+    }
+    if (asked.count == 0)
+        return;
+    struct locations calls = {.pool = &store->pool};
+    binary_find_memory_calls(store->builds.items[build].path, store->builds.items[build].id, asked.items,
+                             asked.count, &calls);
+    asked.count = 0;
+    for (size_t i = 0; i < calls.all.count; i++)
+        VEC_PUSH(asked, calls.all.items[i].address);
+    store_locate(store, build, asked.items, asked.count);
+    for (size_t i = 0; i < calls.all.count; i++) {
+        struct stored_location *stored = find_location(store, build, calls.all.items[i].address);
+        if (stored) /* a jump has none yet */
+            stored->location.callee = calls.all.items[i].callee;
+    }
+    VEC_FREE(calls.all);
+}
+
 const struct location *store_location(const struct store *store, uint32_t build, uint64_t address) {
     const struct stored_location *stored = find_location(store, build, address);
     return stored ? &stored->location : NULL;

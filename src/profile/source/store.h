@@ -60,6 +60,9 @@ void store_add_line(struct store *store, uint32_t text, uint32_t line, struct te
 enum binary_state store_check_binary(struct store *store, uint32_t build);
 /* Asks the binary, if it is there, for those of the rising addresses that are unknown or lack a line. */
 void store_locate(struct store *store, uint32_t build, const uint64_t *addresses, size_t count);
+/* For calls that allocated, once they are located. Adds the other calls that take or free memory in their
+ * routines, which tell what else a line's code may do. */
+void store_locate_memory_calls(struct store *store, uint32_t build, const uint64_t *addresses, size_t count);
 
 /* These three give NULL for what is not stored. The first two results move when more is added. */
 const struct location *store_location(const struct store *store, uint32_t build, uint64_t address);

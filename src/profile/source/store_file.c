@@ -7,7 +7,7 @@
 
 #define FIRST_LINE "libphase-places 1"
 
-enum { LARGEST_FILE = 1 << 30, IS_GLUE = 1, IS_OUTLINED = 2 };
+enum { LARGEST_FILE = 1 << 30, IS_GLUE = 1, IS_OUTLINED = 2, IS_FORTRAN = 4 };
 
 /* Writing */
 
@@ -48,7 +48,8 @@ static void put_location(struct writer *writer, const struct location *location)
     declare_name(writer, location->callee);
     declare_name(writer, location->own_callee);
     put_format(writer->output, "place %lu %lu %u %u", location->address, location->offset,
-               (location->is_glue ? IS_GLUE : 0U) | (location->is_outlined ? IS_OUTLINED : 0U),
+               (location->is_glue ? IS_GLUE : 0U) | (location->is_outlined ? IS_OUTLINED : 0U) |
+                   (location->is_fortran ? IS_FORTRAN : 0U),
                (uint32_t)location->lack);
     put_name(writer, location->callee);
     put_name(writer, location->own_callee);
@@ -193,6 +194,7 @@ static void read_place(struct reader *reader, struct text words) {
     const uint64_t flags = take_field(&words), lack = take_field(&words);
     location.is_glue = flags & IS_GLUE;
     location.is_outlined = flags & IS_OUTLINED;
+    location.is_fortran = flags & IS_FORTRAN;
     location.lack = lack <= LACKS_READABLE_DWARF ? (enum lack)lack : LACKS_LINE_TABLE;
     location.callee = take_name(reader, &words);
     location.own_callee = take_name(reader, &words);
