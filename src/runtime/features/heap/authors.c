@@ -57,9 +57,10 @@ static enum author author_of_library(const char *path) {
 
 static void read_module(struct known_module *module, uint32_t index) {
     module->author = module->is_program ? AUTHOR_USER : author_of_library(modules_path(index));
+    if (module->author == AUTHOR_USER || module->author == AUTHOR_LIBPHASE)
+        modules_load_symbols(index, &module->symbols);
     if (module->author != AUTHOR_USER)
         return;
-    modules_load_symbols(index, &module->symbols);
     read_units(module);
     module->has_fortran_main =
         module->is_program && (names_symbol(&module->symbols, "_gfortran_set_args") ||
@@ -100,9 +101,13 @@ static struct text routine_at(const struct known_module *module, uint64_t addres
 
 enum author author_of(struct place place) {
     const struct known_module *module = known_module(place.module);
-    if (!module || module->author != AUTHOR_USER)
-        return module ? module->author : AUTHOR_UNCERTAIN;
+    if (!module)
+        return AUTHOR_UNCERTAIN;
     const struct text routine = routine_at(module, place.address);
+    if (text_begins_with_any(routine, "__wrap_malloc __wrap_calloc __wrap_realloc"))
+        return AUTHOR_WRAPPER;
+    if (module->author != AUTHOR_USER)
+        return module->author;
     if (text_is(routine, "_start"))
         return AUTHOR_C_LIBRARY;
     if (text_begins_with_any(routine, runtime_names))

@@ -12,6 +12,7 @@ enum author {
     AUTHOR_C_LIBRARY,
     AUTHOR_DYNAMIC_LINKER,
     AUTHOR_LIBPHASE,
+    AUTHOR_WRAPPER, /* of the malloc family, as for the directive `memory`: it allocates for its caller */
 };
 
 /* The first place in a module that may be the user's reads that module's symbols and units. */

@@ -98,12 +98,12 @@ ALWAYS_INLINE struct found_site search(struct callers *callers, struct frame_reg
         if (frame->author == AUTHOR_DYNAMIC_LINKER && depth == 0)
             SHARED_ADD(generation, 1);
         const bool is_of_c = frame->author == AUTHOR_C_LIBRARY || frame->author == AUTHOR_DYNAMIC_LINKER;
-        is_in_c_library &= is_of_c;
+        is_in_c_library &= is_of_c || frame->author == AUTHOR_WRAPPER;
         if (fallback.site.call.module == NONE && frame->author == AUTHOR_UNCERTAIN)
             fallback.site = (struct heap_site){frame->place, inner};
         else if (fallback.site.call.module == NONE && (frame->author == AUTHOR_LIBRARY || depth == 0))
             fallback.site.inner = frame->place;
-        if (frame->author != AUTHOR_LIBPHASE)
+        if (frame->author != AUTHOR_LIBPHASE && frame->author != AUTHOR_WRAPPER)
             inner = frame->place;
         if (!leave_frame(callers, frame, &registers))
             break;
