@@ -128,7 +128,7 @@ const char *variable_kind_word(enum variable_kind kind) {
         [VARIABLE_UNKNOWN] = "unknown",     [VARIABLE_ALLOCATED] = "allocated",
         [VARIABLE_AUTOMATIC] = "automatic", [VARIABLE_ASSIGNED] = "assigned",
         [VARIABLE_RESULT] = "result",       [VARIABLE_TEMPORARY] = "temporary",
-        [VARIABLE_PRIVATE] = "private", [VARIABLE_IN_LIBRARY] = "library"};
+        [VARIABLE_PRIVATE] = "private",     [VARIABLE_IN_LIBRARY] = "library"};
     return words[kind];
 }
 

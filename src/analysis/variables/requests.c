@@ -3,7 +3,6 @@
 #include "analysis/code/activities.h"
 #include "profile/libraries.h"
 
-
 static bool begins_with_any(const char *name, const char *starts) {
     return text_begins_with_any(text_of(name), starts);
 }
@@ -127,7 +126,8 @@ static bool has_jumped_to_allocator(const struct source_place *call, const struc
 
 /* For a call that led to a library, or to a routine that has no lines. */
 static void name_callee(struct variable *variable, struct places *places, struct heap_site site) {
-    const struct source_place *call = outermost_place(places_find(places, site.call)), *inner = places_find(places, site.inner);
+    const struct source_place *call = outermost_place(places_find(places, site.call)),
+                              *inner = places_find(places, site.inner);
     const char *const function = call->callee ? call->callee : outermost_place(inner)->routine;
     variable->library = library_at(places, site, function);
     variable->kind = variable->library ? VARIABLE_IN_LIBRARY : VARIABLE_UNKNOWN;
@@ -147,7 +147,8 @@ struct variable variable_without_source(struct places *places, struct heap_site 
     else if (site.inner.module != NONE && !is_allocator(outermost_place(call)->callee))
         name_callee(&variable, places, site);
     if (!variable.name) {
-        const char *path = call->file ? call->file : path_of(places, site.inner.module != NONE ? site.inner : site.call);
+        const char *path =
+            call->file ? call->file : path_of(places, site.inner.module != NONE ? site.inner : site.call);
         variable.name = places_keep(places, text_of(*path ? basename(path) : "unknown"));
     }
     if (!variable.file && !variable.library)

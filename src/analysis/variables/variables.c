@@ -113,7 +113,8 @@ static void explain_unread_file(struct naming *naming, const struct call *calls,
     char sentence[PATH_MAX + 200];
     snprintf(sentence, sizeof sentence,
              has_changed ? "%s has changed since the build; build and run again to get the names of variables"
-                         : "%s cannot be read; put the source back, or report from its folder, to get the names of variables",
+                         : "%s cannot be read; put the source back, or report from its folder, to get the "
+                           "names of variables",
              calls->place->file);
     if (!*hint)
         *hint = places_keep(naming->places, text_of(sentence));

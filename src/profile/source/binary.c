@@ -1,7 +1,7 @@
 #include "profile/source/binary.h"
 
-#include "base/lines/callees.h"
 #include "base/lines/by_symbol.h"
+#include "base/lines/callees.h"
 #include "base/lines/debug_info.h"
 #include "profile/libraries.h"
 #include "profile/source/addr2line.h"

@@ -10,6 +10,7 @@ enum {
     LARGEST_WHOLE_FILE = 512 << 10,
     ROOM_FOR_WHOLE_FILES = 4 << 20,
     LINES_AROUND = 5,
+    FIXED_FORM_MARK = 5, /* so many columns come before it */
     LONGEST_LINE_OF_EXCERPT = 1000,
 };
 
@@ -42,24 +43,30 @@ static bool has_all(const struct store *store, const struct wanted_line *wanted,
 
 typedef VEC(struct text) line_vec;
 
-/* In either form of Fortran. */
-static bool may_be_continued(struct text line) {
-    struct text rest = line;
-    return text_find(line, "&") || (text_take(&rest, "     ") && !text_take(&rest, " ") && rest.length > 0) ||
-           (line.length > 1 && line.start[0] == '\t' && line.start[1] >= '1' && line.start[1] <= '9');
+/* True unless the line shows, in either form of Fortran, that a statement does not reach across it. */
+static bool may_be_inside_statement(struct text line) {
+    const struct text visible = text_trim(line, " \t");
+    if (visible.length == 0 || char_is_among(visible.start[0], "!#") || char_is_among(line.start[0], "cC*"))
+        return true;
+    const bool is_marked = line.start[0] == '\t' ? char_is_among(visible.start[0], "123456789")
+                                                 : visible.start - line.start == FIXED_FORM_MARK;
+    return is_marked || text_find(line, "&");
 }
 
 /* Stores the lines on one side of a wanted one. A statement is not followed through lines that were stored
  * before, so that its cost does not grow with the number of its lines that are wanted. */
-static void take_beside(struct store *store, uint32_t text, const line_vec *lines, const struct wanted_line *wanted,
-                        int64_t step) {
+static void take_beside(struct store *store, uint32_t text, const line_vec *lines,
+                        const struct wanted_line *wanted, int64_t step) {
     uint32_t left = LINES_AROUND + 1;
     for (int64_t line = wanted->line; left > 0 && line >= 1 && line <= (int64_t)lines->count; line += step) {
         const struct text content = lines->items[line - 1];
         const bool is_new = !store_line(store, &store->texts.items[text], (uint32_t)line);
         const bool is_near = llabs(line - wanted->line) <= LINES_AROUND;
         store_add_line(store, text, (uint32_t)line, text_start(content, LONGEST_LINE_OF_EXCERPT));
-        left = wanted->with_statement && (is_new || is_near) && may_be_continued(content) ? LINES_AROUND : left - 1;
+        if (wanted->with_statement && (is_new || is_near) && may_be_inside_statement(content))
+            left = MAX(left - 1, 1);
+        else
+            left--;
     }
 }
 
