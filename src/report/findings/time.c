@@ -27,12 +27,21 @@ static void list_busiest(const struct evidence *evidence, const struct flat *fla
     }
 }
 
+/* Timers tell more than samples only if routines have them, and no region leaves most of the run unexplained.
+ */
+static bool do_timers_explain(const struct evidence *evidence) {
+    const struct run *tree = &evidence->outline.run;
+    for (uint32_t node = RUN_ROOT; node < tree->nodes.count; node++)
+        if (is_unaccounted(&evidence->outline, node) &&
+            2 * self_ns_of(evidence, &tree->nodes.items[node].time) > evidence->run_ns)
+            return false;
+    return evidence->run->regions.code.count > evidence->run->regions.construct_count;
+}
+
 void find_time(struct evidence *evidence) {
     enum { NAMED = 2, RUNNER_UP_PERCENT = 10 };
     const struct outline *outline = &evidence->outline;
-    const bool has_timed_routines =
-        evidence->run->regions.code.count > evidence->run->regions.construct_count;
-    if (!has_timed_routines && find_sampled_time(evidence))
+    if (!do_timers_explain(evidence) && find_sampled_time(evidence))
         return;
     struct flat flat = {0};
     SCOPED_VEC candidate_vec rows = {0};
