@@ -118,6 +118,20 @@ class Reading(SampleCase):
                                          f"{inside};f": 100})
         self.assertEqual(self.counts()["k.f90:7 in libm.so.6", "eos"], 60)
 
+    def test_lines_of_the_system_and_of_tau_give_way_to_the_users(self):
+        inside = at("cbrt", 69, "/usr/src/debug//glibc-2.17/math/s_cbrt.c")
+        wrapper = at("wrap", 802, "/opt/tau2/src/Profile/TauMpi.c")
+        self.sampled(program(1000),
+                     {f"{OUTSIDE} => [UNWIND] {at('eos_', 7)} => [UNWIND] {wrapper} => [SAMPLE] {inside}": 60})
+        self.assertEqual(self.counts(), {("k.f90:7 in cbrt", "eos"): 60})
+
+    def test_they_lead_the_findings_if_timed_routines_miss_most_of_the_run(self):
+        routine = "SETUP [{k.f90} {5,1}-{8,3}]"
+        for timed, finding in ((100, "relax uses 900 ms"), (900, "takes 900 ms, 90% of the run")):
+            self.sampled(program(1000, 1000 - timed) | {routine: timer(timed), f"{ROOT} => {routine}": timer(timed)},
+                         {f"{OUTSIDE} => [SAMPLE] {at('relax_', 2)}": (1000 - timed) // 10})
+            self.assertIn(finding, self.phase("report").stdout)
+
     def test_summaries_and_flat_rows_count_once(self):
         summary, sample = "[SUMMARY] f [{k.f90}]", f"[SAMPLE] {at('f', 1)}"
         plain = with_samples(program(1000), {f"{OUTSIDE} => {sample}": 10})

@@ -49,6 +49,14 @@ static struct tau_frame unresolved(struct text rest) {
     return (struct tau_frame){none, none, 0, text_is(module, TAU_UNKNOWN_MODULE) ? none : module};
 }
 
+/* Where TAU has a line, it does not name the library. The file tells if that is TAU's own, or one with a
+ * debug package, whose folder then stands for it. Empty for any other file. */
+static struct text library_of(struct text file) {
+    if (text_find(file, "/src/Profile/"))
+        return text_of(TAU_OWN_LIBRARY);
+    return text_take(&file, "/usr/src/debug/") ? before(text_trim(file, "/"), "/") : text_of("");
+}
+
 static bool is_unknown(struct text text) {
     return text.length == 0 || text_is(text, "(unknown)") || text_is(text, "??");
 }
@@ -64,6 +72,9 @@ struct tau_frame tau_frame_of(struct text name) {
     if (text_take(&by_file, "[{")) /* TAU_EBS_RESOLUTION=file */
         return (struct tau_frame){last_part_of(before(by_file, "}")), none, 0, none, true};
     const struct code_parts parts = tau_name_parts(name);
+    const struct text library = library_of(parts.file);
+    if (library.length > 0)
+        return (struct tau_frame){is_unknown(parts.title) ? none : parts.title, none, 0, library};
     const bool has_line = parts.first_line > 0 && !is_unknown(parts.file);
     const char *in_library = text_find(parts.title, TAU_IN_LIBRARY "/");
     const struct text routine = in_library ? text_between(parts.title.start, in_library) : parts.title;

@@ -3,6 +3,9 @@
 
 #include "base/text.h"
 
+/* How the names of all its variants begin. */
+#define TAU_OWN_LIBRARY "libTAU"
+
 enum tau_frame_kind {
     FRAME_OF_TIMER, /* the name has none of the marks */
     FRAME_CONTEXT,

@@ -72,7 +72,7 @@ static uint32_t add_call(struct tau_reader *reader, uint32_t caller, uint32_t pl
 
 /* TAU's wrapper of a function stands between the user's call and the library that does the work. */
 static bool is_worth_showing(const struct tau_place *caller) {
-    return caller && !text_begins(text_of(basename(caller->module)), "libTAU");
+    return caller && !text_begins(text_of(basename(caller->module)), TAU_OWN_LIBRARY);
 }
 
 static void take_stack(struct tau_reader *reader, struct sample_row *row) {
