@@ -285,9 +285,9 @@ static const struct command fc_command = {
         "  --select FILE   a select file in TAU's format\n"
         "  -q, --quiet     say nothing of what is left alone\n"
         "  --verbose       list each place that is left alone, and show why a file is NOT INSTRUMENTED\n\n"
-        "TAU's options, such as -optTauSelectFile=FILE and -optKeepFiles, may stand anywhere on the line, "
-        "in\n"
-        "-tau_options=LIST, or in TAU_OPTIONS. With -tau_makefile=FILE, it acts as 'phase tau compiler'.\n",
+        "TAU's options, such as -optTauSelectFile=FILE and -optKeepFiles, may stand anywhere on the line,\n"
+        "in -tau_options=LIST, or in TAU_OPTIONS. With -tau_makefile=FILE, it acts as 'phase tau "
+        "compiler'.\n",
     .run = run_fc,
 };
 REGISTER(command, fc_command);

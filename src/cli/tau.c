@@ -86,18 +86,15 @@ static const struct command tau_command = {
     .usage = "phase tau f90|f77|cc|cxx ARGUMENTS...\n"
              "       phase tau compiler COMPILER ARGUMENTS...\n"
              "       phase tau variable NAME\n\n"
-             "What libphase's tau_f90.sh, tau_f77.sh, tau_cc.sh, tau_cxx.sh and tau_compiler.sh run. It is "
-             "'phase fc',\n"
-             "but also times the routines of C and C++, switches on the macros of TAU.h, and links so that "
-             "MPI calls\n"
-             "are timed. The compiler is PHASE_FC, PHASE_CC or PHASE_CXX; else MPI's, if that is on the "
-             "PATH; else\n"
-             "the system's. The last form prints a variable of the stub Makefile, such as TAU_LIBS.\n\n"
-             "  -tau_makefile=FILE   the stub Makefile, in place of TAU_MAKEFILE\n"
-             "  -tau_options=LIST    TAU's -opt... options, in place of TAU_OPTIONS\n"
-             "  -tau:show            print the compiler and its options; -tau:showcompiler, "
-             "-tau:showincludes and\n"
-             "                       -tau:showlibs print parts of that\n",
+             "What libphase's tau_f90.sh, tau_f77.sh, tau_cc.sh, tau_cxx.sh and tau_compiler.sh run.\n"
+             "It is 'phase fc', but also times the routines of C and C++, switches on the macros of\n"
+             "TAU.h, and links so that MPI calls are timed. The compiler is PHASE_FC, PHASE_CC or\n"
+             "PHASE_CXX; else MPI's, if that is on the PATH; else the system's. The last form prints\n"
+             "a variable of the stub Makefile, such as TAU_LIBS.\n\n"
+             "  -tau_makefile=FILE  the stub Makefile, in place of TAU_MAKEFILE\n"
+             "  -tau_options=LIST   TAU's -opt... options, in place of TAU_OPTIONS\n"
+             "  -tau:show           print the compiler and its options; -tau:showcompiler,\n"
+             "                      -tau:showincludes and -tau:showlibs print parts of that\n",
     .run = run_tau,
 };
 REGISTER(command, tau_command);

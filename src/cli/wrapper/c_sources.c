@@ -1,5 +1,4 @@
-/* C and C++ under TAU's scripts. Their sources stay as they are: the compiler puts in the routines' timers.
- */
+/* C and C++ under TAU's scripts. No source is rewritten: the compiler puts in the routines' timers. */
 #include "cli/wrapper/build.h"
 
 #include "base/message.h"
@@ -79,6 +78,22 @@ static void add_timer_options(struct arguments *arguments, const struct build *b
     add_routine_lists(arguments, &build->rules.selection);
 }
 
+/* -optMemDbg adds a memory directive of its own, and that is obeyed. */
+static void tell_of_directives(const struct build *build, const char *path) {
+    char absolute[PATH_MAX];
+    const struct text whole_path = text_of(realpath(path, absolute));
+    for (size_t i = 0; i < build->rules.all.count; i++) {
+        const struct rule *rule = &build->rules.all.items[i];
+        const bool is_obeyed = rule->kind == RULE_MEMORY && (build->tau.switches & SWITCH_MEMORY);
+        if (!is_obeyed &&
+            (select_file_matches(rule->file, text_of(path)) || select_file_matches(rule->file, whole_path))) {
+            message("%s: only its routines are timed; the instrument section of %s is for Fortran", path,
+                    build->rules.selection.path);
+            return;
+        }
+    }
+}
+
 static void tell_not_instrumented(const struct compiler_line *line) {
     for (size_t i = 0; i < line->words.count; i++)
         if (is_c_source(&line->words.items[i]))
@@ -89,6 +104,9 @@ static void tell_not_instrumented(const struct compiler_line *line) {
 int compile_c_sources(const struct build *build) {
     if (!admits_any_source(build))
         return run_plain(build, NULL);
+    for (size_t i = 0; build->detail != DETAIL_NONE && i < build->line.words.count; i++)
+        if (is_c_source(&build->line.words.items[i]))
+            tell_of_directives(build, build->line.words.items[i].text);
     struct arguments arguments = {0};
     add_line(&arguments, &build->line, 0);
     add_timer_options(&arguments, build);

@@ -40,7 +40,7 @@ enum compiler_family {
     FAMILY_GFORTRAN,
     FAMILY_F951,
     FAMILY_GCC,
-    FAMILY_CLANG
+    FAMILY_CLANG,
 };
 
 struct compiler_line {

@@ -26,8 +26,8 @@ struct tau_options {
     struct arguments ignored; /* their names, each once */
 };
 
-/* Takes TAU's words out of the line. `defaults` is what TAU_OPTIONS holds, or NULL. Set `stub_path`, or leave
- * it NULL, and zero the rest. */
+/* Takes TAU's words out of the line. `defaults` is what TAU_OPTIONS holds, or NULL. `options` is zeroed
+ * but for `stub_path`, which the line may replace. */
 void tau_options_take(struct tau_options *options, struct arguments *line, const char *defaults);
 /* One message for all that is ignored, if anything is. */
 void tau_options_tell(const struct tau_options *options);
