@@ -17,6 +17,20 @@
 
 enum { ROWS_OF_STACKS = 20 };
 
+/* As in "main() int (int, char **)", which is how programs for TAU name their timers. */
+static bool is_c_signature(struct text name) {
+    static const char *const types[] = {"char", "int", "float", "double", "void"};
+    if (!text_find(name, "*)"))
+        return false;
+    struct text last_word = text_of("");
+    for (struct text rest = text_trim(name, "*) "); rest.length > 0;)
+        last_word = text_split(&rest, " (,");
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (text_is(last_word, types[i]))
+            return true;
+    return false;
+}
+
 /* Stars at both ends are a banner. */
 static bool ends_in_overflow(struct text name) {
     name = text_trim(name, "])");
@@ -27,7 +41,7 @@ static void print_overflow_hint(const struct run *run) {
     enum { MOST_QUOTED = 60 };
     for (size_t i = 0; i < run->nodes.count; i++) {
         const struct text name = run_text(run, run->nodes.items[i].name);
-        if (!ends_in_overflow(name))
+        if (!ends_in_overflow(name) || is_c_signature(name))
             continue;
         const size_t left_out = name.length - MIN(name.length, MOST_QUOTED);
         putchar('\n');

@@ -72,7 +72,8 @@ class Tree(ViewCase):
         self.assertRegex(self.view("tree"), r"(?s)Solve \(open\).*\nopen: not stopped")
 
     def test_an_overflowed_number_gets_a_hint(self):
-        for name, has_hint in ("Step **", True), ("step[***]", True), ("** Solve **", False), ("x**2", False):
+        for name, has_hint in (("Step **", True), ("step[***]", True), ("** Solve **", False), ("x**2", False),
+                               ("Solve (point **)", True), ("main() int (int, char **)", False), ("f(void**)", False)):
             self.run_of(program(100, Region(name, 80)))
             self.assertEqual("overflowed its format" in self.view("tree"), has_hint, name)
 
