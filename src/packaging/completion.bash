@@ -10,6 +10,8 @@ _phase() {
     local command=$1 word=$2 previous=$3 words=
     if ((COMP_CWORD == 1)); then
         words="$("$command" --help | _phase_listed Commands) --help --version"
+    elif ((COMP_CWORD == 2)) && [[ $previous == tau && $word != -* ]]; then
+        words='f90 f77 cc cxx compiler variable'
     elif [[ $previous == --view ]]; then
         words=$("$command" report --help | _phase_listed Views)
     elif [[ $previous == --format ]]; then

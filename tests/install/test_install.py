@@ -98,7 +98,8 @@ class Prefix(AdoptionCase):  # ctest: plain
         script = self.install() / "share" / "bash-completion" / "completions" / "phase"
         for *words, expected in (("rep", "report"), ("report", "--vi", "--view"), ("report", "--view", "le", "leaks"),
                                  ("export", "--format", "h", "html"), ("scale", "--format", "c", "csv"),
-                                 ("scale", "--we", "--weak")):
+                                 ("scale", "--we", "--weak"), ("ta", "tau"), ("tau", "cx", "cxx"),
+                                 ("run", "--no", "--no-report")):
             done = self.execute(self.need("bash"), "-c", """
                 source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
                 _phase "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"
