@@ -6,7 +6,9 @@
  *   2. the shared lock                        below; held across a fork too
  *   3. the writer's signal lock               runtime/process/writer.c
  *   4. the file lock on a rank's standing     runtime/process/claim.c
- *   5. one of these, and then no other:
+ *   5. one shard of the heap, or all in order runtime/features/heap/shards.c
+ *   6. the signal lock of the heap's authors  runtime/features/heap/authors.c
+ *   7. one of these, and then no other:
  *      the file lock on a rank's profile      runtime/process/tenancy.c
  *      the signal lock of the module list     runtime/process/modules.c
  *      the signal lock of the routine names   runtime/features/automatic/routine_names.c

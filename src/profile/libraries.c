@@ -19,8 +19,13 @@ bool is_c_library(const char *path) {
            name_begins_with_any(path, "libc. libc- libpthread. libpthread- libdl. libdl- librt. librt-");
 }
 
+bool is_libphase_runtime(const char *path) {
+    return name_begins_with_any(path, "libphase.");
+}
+
 bool is_libphase(const char *path) {
-    return name_begins_with_any(path, "libphase. libphase_mpi. libphase_openmp. libphase_heap.");
+    return is_libphase_runtime(path) ||
+           name_begins_with_any(path, "libphase_mpi. libphase_openmp. libphase_heap.");
 }
 
 bool is_go_between(const char *path) {

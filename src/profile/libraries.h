@@ -12,6 +12,7 @@ bool is_go_between(const char *path);
 /* With its parts, and the dynamic linker. */
 bool is_c_library(const char *path);
 bool is_dynamic_linker(const char *path);
+bool is_libphase_runtime(const char *path);
 /* libphase itself, or one that 'phase run' preloads. */
 bool is_libphase(const char *path);
 

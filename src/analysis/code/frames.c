@@ -116,12 +116,8 @@ static const struct activity *activity_at(struct frame_builder *builder, const s
  * the caller asked for may be that of a function which has jumped on. NULL if there is neither. */
 static const struct activity *name_function(struct frame_builder *builder, const struct source_place *caller,
                                             const struct source_place *source) {
-    static const struct activity measuring = {"being measured by libphase", false, true};
     const char *own = outermost_of(source)->routine, *asked = caller ? outermost_of(caller)->callee : NULL;
     const struct activity *as_asked = asked ? activity_at(builder, caller, asked) : NULL;
-    const char *path = path_of(builder->sampled, source);
-    if (caller && path && text_begins(text_of(basename(path)), "libphase."))
-        return &measuring;
     if (as_asked &&
         (as_asked->is_runtime || !own || own[0] == '_' || is_in_runtime(builder->sampled, source)))
         return as_asked;
@@ -171,8 +167,25 @@ static void add_jump(struct frame_builder *builder, const struct source_place *c
         places_keep(&builder->sampled->places, text_of(words));
 }
 
+/* True for what the runtime does or asks of others, and for a preloaded library's own instructions. What that
+ * library passes on, to malloc or to MPI, is the program's work. */
+static bool is_measuring(const struct frame_builder *builder, size_t first, size_t end) {
+    for (size_t at = first; at < end; at++) {
+        const char *path = path_of(builder->sampled, builder->machine.items[at]);
+        if (at > 0 && path &&
+            (is_libphase_runtime(path) || (at + 1 == builder->machine.count && is_libphase(path))))
+            return true;
+    }
+    return false;
+}
+
 /* For machine frames from `first` up to `end`, none of which is the user's. */
 static void add_library_frames(struct frame_builder *builder, size_t first, size_t end) {
+    static const struct activity measuring = {"being measured by libphase", false, true};
+    if (is_measuring(builder, first, end)) {
+        add_library_frame(builder, builder->machine.items[first], &measuring);
+        return;
+    }
     for (size_t at = first; at < end; at++) {
         const struct source_place *source = builder->machine.items[at];
         const struct source_place *caller = at > 0 ? builder->machine.items[at - 1] : NULL;
@@ -188,13 +201,14 @@ static void add_library_frames(struct frame_builder *builder, size_t first, size
     }
 }
 
-/* Of a stack with none of the user's code. It begins in the C library, or in the program's entry point. */
+/* Of a stack with none of the user's code. It begins in the C library, or in the program's entry point.
+ * libphase_heap.so stands between those and main. */
 static size_t end_of_start_up(const struct frame_builder *builder, const struct run_sample *sample) {
     size_t at = 0;
     for (; sample->reach == STACK_WHOLE && at + 1 < builder->machine.count; at++) {
         const char *path = path_of(builder->sampled, builder->machine.items[at]);
-        if (at > 0 && (!path || !(text_begins(text_of(basename(path)), "libc.") ||
-                                  text_begins(text_of(basename(path)), "libpthread"))))
+        if (at > 0 &&
+            (!path || !text_begins_with_any(text_of(basename(path)), "libc. libpthread libphase_heap.")))
             break;
     }
     return at;

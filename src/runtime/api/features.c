@@ -6,8 +6,9 @@
  *   knows the rank before `journal` starts.
  * - `allocation_origins`, `events`, `memory_periodic` and `memory_points` add their events in the order that
  *   TAU's files have them.
- * - `metrics` comes after the other observer of frames, `memory_growth`. So it is closest to a region, and
- *   does not count the other's work as that region's.
+ * - `sampler` has finished before `heap` scans, which is not the program's work.
+ * - `metrics` comes after the other observers of frames, `memory_growth` and `heap`. So it is closest to a
+ * region, and does not count the others' work as that region's.
  * - `parallel_figures` finds open MPI calls by the flag that `parallel_regions` gives their nodes.
  * - `one_file` starts after `store`. It closes a gathered profile's open regions after `parallel_figures` has
  *   seen them, and before `violations` does.
@@ -32,10 +33,9 @@
     X(events) \
     X(memory_budget) X(memory_gauges) X(memory_growth) X(memory_kernel) X(memory_periodic) \
     X(memory_points) X(memory_timeline) X(memory_usage) \
-    X(heap) X(heap_records) \
     X(line_counts) X(routine_names) X(untimed_files) \
     X(parallel_regions) X(parallel_figures) X(probes) X(one_file) \
-    X(sampler) X(select) X(pacing) X(costs) X(metrics) X(violations) \
+    X(sampler) X(heap) X(heap_records) X(select) X(pacing) X(costs) X(metrics) X(violations) \
     X(modules) X(numbering) X(sampled_threads) X(lifecycle)
 /* clang-format on */
 

@@ -6,6 +6,8 @@
 #include "runtime/core/openmp.h"
 #include "runtime/core/stack.h"
 
+static int64_t ended_at;
+
 /* The initial thread moves to the front, and the others keep their order. */
 static uint32_t position_of(const struct snapshot *snapshot, uint32_t number) {
     return number == snapshot->first_thread ? 0 : number + (number < snapshot->first_thread);
@@ -184,8 +186,13 @@ static bool add_feature(struct snapshot *snapshot, const struct feature *feature
     return fits;
 }
 
+void snapshot_end_run(void) {
+    STORE(ended_at, clock_ticks());
+}
+
 bool snapshot_take(struct snapshot *snapshot, struct profile *profile, enum ending ending, uint32_t signal) {
-    *snapshot = (struct snapshot){.profile = profile, .now = clock_ticks()};
+    *snapshot =
+        (struct snapshot){.profile = profile, .now = LOAD(ended_at) != 0 ? LOAD(ended_at) : clock_ticks()};
     snapshot->rate = clock_calibrate();
     profile->process.written_ns = (uint64_t)clock_ns(CLOCK_REALTIME);
     profile->process.ending = ending;

@@ -18,6 +18,9 @@ struct snapshot {
     uint32_t *numbers;     /* by seat: its thread in the finished profile */
 };
 
+/* Later snapshots end open regions here, so that the library's own last work is not the program's time. */
+void snapshot_end_run(void);
+
 /* Fills an empty profile. False when memory has run out; the profile must be freed either way. */
 bool snapshot_take(struct snapshot *snapshot, struct profile *profile, enum ending ending, uint32_t signal);
 

@@ -79,8 +79,10 @@ static void write_last_profile(const struct snapshot *snapshot, const void *cont
 
 static void finish(enum ending ending) {
     gate_set(GATE_OFF);
-    if (!__atomic_exchange_n(&has_finished, true, __ATOMIC_ACQ_REL))
+    if (!__atomic_exchange_n(&has_finished, true, __ATOMIC_ACQ_REL)) {
+        snapshot_end_run();
         NOTIFY_FEATURES(finish, ());
+    }
     /* Nothing starts any more, so the snapshot can have the memory of the lookup tables. */
     catalog_drop_index();
     tree_drop_index(&this_thread->tree);

@@ -36,6 +36,7 @@ static struct progress {
     bool is_running;
     bool was_displaced;
     int64_t cpu_at_start_ns;
+    int64_t cpu_until_end_ns; /* 0 before */
     uint64_t sampled_ns;
 } progress;
 
@@ -137,7 +138,9 @@ static bool add_samples(struct snapshot *snapshot) {
     if (!progress.is_running)
         return true;
     struct profile *profile = snapshot->profile;
-    const uint64_t sampled_ns = LOAD(progress.sampled_ns), cpu_ns = (uint64_t)cpu_since_start_ns();
+    const int64_t until_end_ns = LOAD(progress.cpu_until_end_ns);
+    const uint64_t sampled_ns = LOAD(progress.sampled_ns);
+    const uint64_t cpu_ns = (uint64_t)(until_end_ns > 0 ? until_end_ns : cpu_since_start_ns());
     return VEC_PUSH(profile->code.samplings, {modules_program(), cpu_timers_signalled(), period_ns,
                                               cpu_ns - MIN(cpu_ns, sampled_ns)}) &&
            samples_add_to(snapshot) &&
@@ -149,11 +152,17 @@ static bool add_samples(struct snapshot *snapshot) {
                LOAD(progress.was_displaced));
 }
 
+static void finish(void) {
+    cpu_timers_stop();
+    if (progress.is_running)
+        STORE(progress.cpu_until_end_ns, cpu_since_start_ns());
+}
+
 const struct feature sampler_feature = {
     .start = start,
     .after_fork = forget_parent,
     .start_child = start_sampling,
     .purge = purge,
-    .finish = cpu_timers_stop,
+    .finish = finish,
     .snapshot = add_samples,
 };

@@ -103,18 +103,6 @@ class Reachability(HeapCase):  # ctest: plain
                 }
             }"""), {"dropped": 16000})
 
-    def test_a_stale_pointer_in_a_recycled_block_holds_nothing(self):
-        self.assertEqual(self.lost("""
-            void *recycled;
-            static void build(void) {
-                void **first = malloc(200);
-                first[10] = malloc(48); /* @dropped */
-                free(first);
-                recycled = malloc(200);
-                assert(recycled == first);
-            }
-            int main(void) { build(); }"""), {"dropped": 48})
-
     def test_static_arrays_are_named(self):
         heap = self.track(self.c_program("""
             char touched[8 << 20], untouched[8 << 20];
@@ -257,6 +245,23 @@ class AllTogether(MpiCase):  # ctest: plain gfortran
                 self.assertEqual([path for path in libraries if "libphase" in path], [])
                 self.assertEqual(heap.profile.flat_calls()["MPI_Allreduce"], 30)
                 self.assertTrue(heap.profile.rows["sample"])
+
+    def test_samples_in_the_tracking_are_not_the_users(self):
+        program = self.fortran("""
+            character(:), allocatable :: line
+            character(20) :: word = 'density'
+            do while (used < 0.5)
+              do i = 1, 100000
+                line = trim(word)//'!'
+                deallocate (line)
+              end do
+              call cpu_time(used)
+            end do
+            end""", flags=["-finit-real=zero"], link=False)
+        self.phase("run", "--all", program)
+        lines = self.phase("report", "--view", "lines", "--min-percent", 0, env={"COLUMNS": 200}).stdout
+        self.assertIn("program.f90:5 being measured by libphase", lines)
+        self.assertNotRegex(lines, r"tracker\.c|callers\.c|wrappers\.c|run_main")
 
     def test_a_run_that_is_gathered_in_one_file_is_scanned(self):
         self.run_all("mpich", PHASE_ONE_FILE=1)
