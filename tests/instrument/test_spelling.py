@@ -10,7 +10,7 @@ from tests.support import build
 
 # These need arguments, signals, MPI or other files, or are no programs.
 UNSUITABLE = {"kernels.f90", "names.f90", "unmodified.f90", "09-node-dump/prog.f90", "modules-0.1/*",
-              "bindings.F90", "ranks.f", "libraries.f90", "named.f90"}
+              "bindings.F90", "ranks.f", "libraries.f90", "named.f90", "merged.f90"}
 FIXTURES = [path for path in sorted(build.TESTS.glob("**/fixtures/**/*.[fF]*")) if not any(map(path.match, UNSUITABLE))]
 GOVERNING = re.compile(r"[c*!](\$omp.(parallel )?(do|simd|atomic)|\$acc.(parallel )?loop|gcc\$ unroll|dir\$ ivdep)",
                        re.I)

@@ -193,8 +193,6 @@ void candidates_read(struct candidates *candidates, const struct fortran_file *f
             candidates->are.may_skip_objects |= statement->is_guarded || may_have_left;
         may_have_left |= statement->kind > STATEMENT_DEALLOCATE || statement->kind == STATEMENT_ELSE_IF;
         has_branched |= candidates->objects.count > 0 && !goes_straight_on(statement);
-        candidates->are.may_share_its_end |=
-            statement->is_guarded || i + 1 == program->statements.count || !goes_straight_on(statement + 1);
     }
 }
 

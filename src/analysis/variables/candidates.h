@@ -25,12 +25,11 @@ struct candidates {
     candidate_vec privates;  /* what OpenMP may copy for each thread */
     struct temporaries temporaries;
     struct facts {
-        bool is_unreadable;     /* a macro, or something else that the scanner does not know */
-        bool has_action;        /* so it is more than declarations */
-        bool has_choice;        /* some of the objects may be allocated without the others */
-        bool may_skip_objects;  /* other code may run without the ALLOCATE */
-        bool has_source;        /* SOURCE=, which may copy components too */
-        bool may_share_its_end; /* other paths join it straight after, so they may have common code */
+        bool is_unreadable;    /* a macro, or something else that the scanner does not know */
+        bool has_action;       /* so it is more than declarations */
+        bool has_choice;       /* some of the objects may be allocated without the others */
+        bool may_skip_objects; /* other code may run without the ALLOCATE */
+        bool has_source;       /* SOURCE=, which may copy components too */
         /* These are of the last assignment. */
         bool is_allocatable;    /* the left side is known to be */
         bool is_intrinsic_type; /* it is known to have no components */

@@ -6,7 +6,7 @@ static uint64_t address_of(const struct call *call) {
     return call->place->place.address;
 }
 
-static bool rise_in_address(struct call *const *calls, size_t count) {
+bool rise_in_address(struct call *const *calls, size_t count) {
     for (size_t i = 1; i < count; i++)
         if (address_of(calls[i]) <= address_of(calls[i - 1]))
             return false;

@@ -21,6 +21,7 @@ static inline bool is_for_empty_array(const struct call *call) {
     return call->all.bytes <= call->all.blocks;
 }
 
+bool rise_in_address(struct call *const *calls, size_t count);
 /* `calls` are in order, and allocate `count` variables one after the other. If there are as many of each,
  * this sets `match` and gives true. */
 bool match_one_to_one(const call_vec *calls, size_t count);

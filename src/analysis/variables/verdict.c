@@ -99,8 +99,7 @@ static bool may_have_temporary(const struct judge *judge) {
         return risk == RISK_OF_LEAK;
     if (code->of[REQUEST_FREE] > 0 || allocating_calls(code) == 0)
         return true;
-    return risk == RISK_VISIBLE && judge->candidates->are.may_share_its_end &&
-           !(code->of[REQUEST_MALLOC] == 1 && code->of[REQUEST_REALLOC] == 1) &&
+    return risk == RISK_VISIBLE && !(code->of[REQUEST_MALLOC] == 1 && code->of[REQUEST_REALLOC] == 1) &&
            (judge->candidates->assigned.count > 0 || judge->candidates->are.has_source);
 }
 
@@ -202,7 +201,8 @@ static void match_automatic(struct judge *judge) {
 }
 
 /* gfortran works out the right side before it allocates the left. So the last call is the variable's if all
- * temporaries that there can be came before it, or if the left side has no code of its own. */
+ * temporaries that there can be came before it, or if the left side has no code of its own. Calls that ran
+ * against the order of their addresses may be shared with another branch. */
 static void match_assigned(struct judge *judge) {
     const struct candidates *candidates = judge->candidates;
     const struct call_counts *code = &judge->known->code;
@@ -219,7 +219,7 @@ static void match_assigned(struct judge *judge) {
             return;
         VEC_PUSH(calls, call);
     }
-    if (calls.count == 0)
+    if (calls.count == 0 || !rise_in_address(calls.items, calls.count))
         return;
     const bool is_sure = VEC_LAST(calls)->request == REQUEST_INTRINSIC
                              ? candidates->are.is_allocatable && code->of[REQUEST_INTRINSIC] == 1

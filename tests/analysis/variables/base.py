@@ -5,7 +5,7 @@ import json
 from tests.support import build
 from tests.support.case import Case
 
-Row = collections.namedtuple("Row", "variable kind file line bytes")
+Row = collections.namedtuple("Row", "variable kind file line bytes live")
 
 
 class NamesCase(Case):
@@ -25,7 +25,8 @@ class NamesCase(Case):
         """Those of the user's code."""
         heap = json.loads(self.phase("export", "--format", "json").stdout)["heap"]
         return [Row(row["variable"], row["kind"], (row["file"] or "").rpartition("/")[2], row["line"],
-                    row["allocated_bytes"]) for row in heap if row["kind"] != "library"]
+                    row["allocated_bytes"], row["held_bytes"] + row["lost_bytes"])
+                for row in heap if row["kind"] != "library"]
 
     def view(self):
         return self.phase("report", "--view", "heap", "--min-percent", "0", env={"COLUMNS": 500}).stdout

@@ -203,6 +203,16 @@ class GnuFortran(NamesCase):  # ctest: plain gfortran
             """)
         self.assertEqual({row.variable for row in rows if row.line == 5}, {"list or a temporary"})
 
+    def test_merged_branches_do_not_confuse_a_variable_with_its_temporary(self):
+        text = self.fixture("merged.f90").read_text()
+        self.assertEqual(self.thousands(self.rows_of(text)), {"line": 7, "temporary": 7})
+        for level in ("-O2", "-Os"):
+            with self.subTest(level):
+                rows = self.rows_of(text, level)
+                self.assertEqual(sum(row.bytes for row in rows) // 1000, 14)
+                self.assertEqual([row for row in rows if row.variable == "temporary" and row.live > 0], [])
+                self.assertEqual([row for row in rows if row.variable == "line" and row.live < row.bytes], [])
+
     def test_a_static_runtime_is_no_code_of_the_users(self):
         rows = self.rows_of("""
             program linked
