@@ -87,7 +87,7 @@ uint64_t phase_tau_mask_of_key(uint64_t key);
 void phase_tau_timer_names(const char ***names, int *count);
 void phase_tau_counter_names(const char ***names, int *count);
 void phase_tau_timer_values(const char *const *names, int count, double ***exclusive, double ***inclusive,
-                            int **calls, int **child_calls, const char ***counters, int *counter_count);
+                            int **calls, int **child_calls, const char ***counter_names, int *counters_given);
 void phase_tau_event_names(const char ***names, int *count);
 void phase_tau_event_values(const char *const *names, int count, int **counts, double **maxima,
                             double **minima, double **means, double **squares);

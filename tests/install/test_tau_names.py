@@ -196,9 +196,6 @@ class TauExec(TauCase):  # ctest: plain
                             if keyword.startswith("heap") for row in rows))
 
 
-    pass
-
-
 class TauMpiCase(TauCase, MpiCase):
     """CTest finds only classes with one base."""
 
