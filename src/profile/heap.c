@@ -28,7 +28,7 @@ static const struct field course_fields[] = {
     FIELD(heap_course, rises, U64),
     FIELD(heap_course, first_rise_ns, U64),
     FIELD(heap_course, last_rise_ns, U64),
-    FIELD(heap_course, rising_parts, U32),
+    FIELD(heap_course, rising_parts, U64),
     {0},
 };
 

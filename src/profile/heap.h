@@ -34,8 +34,9 @@ struct heap_course {
     uint64_t rises;
     uint64_t first_rise_ns;
     uint64_t last_rise_ns;
-    uint32_t
-        rising_parts; /* bit n is set if it rose in part n of HEAP_RUN_PARTS equal ones, up to `end_ns` */
+    /* Bit n is set if it rose in part n of HEAP_RUN_PARTS equal ones, up to `end_ns`. In 32 bits, a rise in
+     * every part would read as NONE. */
+    uint64_t rising_parts;
 };
 
 /* The largest that the process's heap was while a node was the innermost of its thread. A node's own peak is
