@@ -123,6 +123,30 @@ void heap_free(struct heap *heap) {
     places_free(&heap->places);
 }
 
+uint32_t users_region_around(const struct run *run, uint32_t node) {
+    while (node != RUN_ROOT && run->nodes.items[node].flags & (NODE_MPI | NODE_OPENMP))
+        node = run->nodes.items[node].parent;
+    return node;
+}
+
+struct routine_total heap_largest_routine(const struct heap *heap) {
+    SCOPED_MAP struct map index = {0};
+    SCOPED_VEC VEC(struct routine_total) totals = {0};
+    struct routine_total largest = {0};
+    for (size_t i = 0; i < heap->variables.count; i++) {
+        const struct heap_variable *variable = &heap->variables.items[i];
+        if (!variable->is.routine || is_librarys(variable) || variable->of[BLOCKS_AT_PEAK].blocks == 0)
+            continue;
+        const uint32_t at = map_number(&index, (uintptr_t)variable->is.routine, totals.count);
+        if (at == totals.count)
+            VEC_PUSH(totals, {variable->is.routine});
+        totals.items[at].variables++;
+        totals.items[at].bytes += variable->of[BLOCKS_AT_PEAK].bytes;
+        largest = totals.items[at].bytes > largest.bytes ? totals.items[at] : largest;
+    }
+    return largest;
+}
+
 const char *variable_kind_word(enum variable_kind kind) {
     static const char *const words[] = {
         [VARIABLE_UNKNOWN] = "unknown",     [VARIABLE_ALLOCATED] = "allocated",

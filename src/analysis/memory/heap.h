@@ -53,6 +53,18 @@ static inline uint64_t heap_peak_bytes(const struct heap *heap) {
     return across_ranks_range(&heap->blocks->peak).most;
 }
 
+/* The node itself, unless it is an MPI call or an OpenMP construct. RUN_ROOT if there is none. */
+uint32_t users_region_around(const struct run *run, uint32_t node);
+
+struct routine_total {
+    const char *routine; /* NULL if no block's is known */
+    size_t variables;
+    uint64_t bytes;
+};
+
+/* The routine whose variables take the most at the peak. */
+struct routine_total heap_largest_routine(const struct heap *heap);
+
 static inline bool is_librarys(const struct heap_variable *variable) {
     return variable->is.kind == VARIABLE_IN_LIBRARY;
 }

@@ -146,7 +146,7 @@ static struct candidate candidate_for(const struct lister *lister, uint32_t vari
 
 static void choose(struct lister *lister, size_t usual_count) {
     struct variable_list *list = lister->list;
-    const bool folds_libraries = !lister->options->match && !wants_every_row(lister->options);
+    const bool folds = !lister->options->match && !wants_every_row(lister->options);
     SCOPED_VEC candidate_vec candidates = {0};
     SCOPED_VEC index_vec folded = {0};
     struct arena names = {0};
@@ -154,9 +154,11 @@ static void choose(struct lister *lister, size_t usual_count) {
         const struct variable_row *row = &lister->rows.items[i];
         if (!row->variable)
             continue;
-        if (folds_libraries && is_librarys(row->variable) && !stands_out(lister, row)) {
+        if (folds && is_librarys(row->variable) && !stands_out(lister, row)) {
             fold(&list->libraries, row);
             VEC_PUSH(folded, i);
+        } else if (folds && lister->figure == BLOCKS_ALL && row->total.blocks <= row->variable->ranks) {
+            fold(&list->others, row);
         } else {
             VEC_PUSH(candidates, candidate_for(lister, i, &names));
         }
@@ -191,8 +193,10 @@ static void hand_out_paths(struct lister *lister) {
     size_t kept = 0;
     for (size_t i = 0; i < list->paths.count; i++) {
         const struct path_row path = list->paths.items[i];
-        if (row_of.items[path.row] > 0)
-            list->paths.items[kept++] = (struct path_row){row_of.items[path.row] - 1, path.node, path.total};
+        if (row_of.items[path.row] == 0)
+            continue;
+        list->paths.items[kept++] = (struct path_row){row_of.items[path.row] - 1, path.node, path.total};
+        list->has_paths |= users_region_around(&lister->outline->run, path.node) != RUN_ROOT;
     }
     list->paths.count = kept;
     if (kept > 1)

@@ -27,13 +27,15 @@ struct variable_list {
     struct block_total total;     /* of all that --match picks, folded or not */
     struct folded_rows others;    /* too small for a row */
     struct folded_rows libraries; /* their own blocks */
+    bool has_paths;               /* some row was allocated inside a region of the user's */
     char library_names[100];      /* like "MPI, Fortran I/O, ...", the largest first */
     VEC(struct path_row) paths;
 };
 
 /* Fills a zeroed list. BLOCKS_ALL goes by the number of blocks, and the others by bytes; of what is left at
- * the end, what grows comes first. --match picks by variable, routine, file or path, and it unfolds the
- * libraries, as --min-percent 0 does. The outline must be of the heap's run. */
+ * the end, what grows comes first. Of BLOCKS_ALL, what each rank allocates once is folded. --match picks by
+ * variable, routine, file or path, and it unfolds those and the libraries, as --min-percent 0 does. The
+ * outline must be of the heap's run. */
 void variable_list_build(struct variable_list *list, const struct heap *heap, enum block_figure figure,
                          const struct outline *outline, const struct view_options *options,
                          size_t usual_count);

@@ -7,27 +7,38 @@
 #include <ctype.h>
 #include <stdio.h>
 
-/* "'work' (automatic, solver.f90:12)", "a temporary (solver.f90:14)" or "what solve allocates". */
+static struct place_label shortened(const char *name) {
+    enum { LONGEST = 100 };
+    const struct text whole = text_of(name), start = text_start(whole, LONGEST);
+    struct place_label label;
+    snprintf(label.text, sizeof label.text, "%.*s%s", (int)start.length, start.start,
+             start.length < whole.length ? "..." : "");
+    return label;
+}
+
+/* "'work' (automatic, solver.f90:12)", "a temporary (solver.f90:14)" or "memory from solve". */
 static struct long_label mention_variable(const struct variable *variable) {
-    enum { LONGEST_NAME = 100 };
-    const struct text whole = text_of(variable->name), name = text_start(whole, LONGEST_NAME);
-    const struct place_label place = variable_place(variable);
+    const struct place_label name = shortened(variable->name),
+                             place = shortened(variable_place(variable).text);
     const bool is_code = variable->kind == VARIABLE_UNKNOWN || variable->kind == VARIABLE_IN_LIBRARY;
-    const char *remark = is_code ? "" : variable_remark(variable),
-               *cut = name.length < whole.length ? "..." : "";
+    const char *remark = is_code ? "" : variable_remark(variable);
     struct long_label words;
     struct output text = output_to_string(words.text, sizeof words.text);
     if (variable->kind == VARIABLE_TEMPORARY)
         put_string(&text, "a temporary");
-    else if (name.length == 0)
+    else if (!name.text[0])
         put_string(&text, "an unnamed variable");
     else
-        put_format(&text, is_code ? "memory from %.*s%s" : "'%.*s%s'", (int)name.length, name.start, cut);
-    const struct text where = text_start(text_of(place.text), LONGEST_NAME);
-    if (*remark || where.length > 0)
-        put_format(&text, " (%s%s%.*s)", remark, *remark && where.length > 0 ? ", " : "", (int)where.length,
-                   where.start);
+        put_format(&text, is_code ? "memory from %s" : "'%s'", name.text);
+    if (*remark || place.text[0])
+        put_format(&text, " (%s%s%s)", remark, *remark && place.text[0] ? ", " : "", place.text);
     output_string(&text);
+    return words;
+}
+
+static struct long_label as_subject(const struct variable *variable) {
+    struct long_label words = mention_variable(variable);
+    words.text[0] = (char)toupper((unsigned char)words.text[0]);
     return words;
 }
 
@@ -54,16 +65,24 @@ static void list_variables(struct variable_list *list, const struct evidence *ev
 static void put_static_memory(struct output *text, const struct resident *resident) {
     put_format(text, "; static variables take %s more", byte_size(resident->of[RESIDENT_STATIC]).text);
     if (resident->statics.count > 0)
-        put_format(text, ", %s of it %.100s", byte_size(resident->statics.items[0].bytes).text,
-                   resident->statics.items[0].name);
+        put_format(text, ", %s of it %s", byte_size(resident->statics.items[0].bytes).text,
+                   shortened(resident->statics.items[0].name).text);
 }
 
-static void put_largest(struct output *text, const struct variable_list *list) {
-    enum { RUNNER_UP_PERCENT = 10 };
+static void put_largest(struct output *text, const struct heap *heap, const struct variable_list *list) {
+    enum { RUNNER_UP_PERCENT = 10, MANY_TIMES = 4 };
     const struct variable_row *rows = list->rows.items;
-    if (list->rows.count == 0 || rows[0].total.bytes < list->libraries.total.bytes / 10) {
+    const struct routine_total routine = heap_largest_routine(heap);
+    if (list->rows.count == 0 || variable_list_own(list).bytes < list->libraries.total.bytes / 10) {
         put_format(text, ", %sall of it libraries' own (%s)", list->rows.count > 0 ? "nearly " : "",
                    list->library_names);
+        return;
+    }
+    if (routine.bytes > MANY_TIMES * rows[0].total.bytes) {
+        put_format(text, "; %s that %s allocates take %s, and the largest is %s with %s",
+                   plural(routine.variables, "variable").text, shortened(routine.routine).text,
+                   byte_size(routine.bytes).text, mention_variable(&rows[0].variable->is).text,
+                   byte_size(rows[0].total.bytes).text);
         return;
     }
     put_format(text, "; %s takes %s", mention_variable(&rows[0].variable->is).text,
@@ -89,7 +108,8 @@ void find_heap_peak(struct evidence *evidence) {
     const bool has_static_memory = static_bytes >= MAX(peak / 2, 4 * LEAST_BYTES);
     if (variable_list_own(&list).bytes >= LEAST_BYTES || has_static_memory ||
         has_only_heap(heap, evidence->sampled)) {
-        const uint32_t node = heap->blocks->peak_node;
+        const uint32_t node =
+            heap->blocks->peak_node == NONE ? NONE : users_region_around(run, heap->blocks->peak_node);
         struct finding finding = about_bytes(run, "heap_peak", "heap", (double)peak, node);
         finding.cost = COST_OF_A_PEAK;
         if (list.rows.count > 0)
@@ -99,7 +119,7 @@ void find_heap_peak(struct evidence *evidence) {
         if (node != NONE && node != RUN_ROOT)
             put_format(&text, " in %s", mention_name(run, run->nodes.items[node].name).text);
         if (list.total.blocks > 0)
-            put_largest(&text, &list);
+            put_largest(&text, heap, &list);
         if (has_static_memory)
             put_static_memory(&text, &resident);
         offer(evidence, finding, "The heap peaks at %s%s%s", byte_size(peak).text,
@@ -125,7 +145,8 @@ void find_lost_blocks(struct evidence *evidence) {
         char rest[3 * sizeof(struct label)] = "";
         if (list.others.count > 0)
             snprintf(rest, sizeof rest, "; so is %s of %s", byte_size(list.others.total.bytes).text,
-                     plural(list.others.count, "other variable").text);
+                     list.others.count == 1 ? "another variable"
+                                            : plural(list.others.count, "other variable").text);
         offer(evidence, finding, "%s of %s is lost, in %s%s%s", byte_size(row->total.bytes).text,
               mention_variable(&row->variable->is).text, plural(row->total.blocks, "block").text,
               on_ranks(heap, row->variable).text, rest);
@@ -143,9 +164,9 @@ static bool find_growth_among(struct evidence *evidence, enum block_figure figur
     if (grows) {
         struct finding finding = about_row(evidence, "heap_growth", "heap", row);
         finding.cost = fmax(finding.cost, COST_OF_GROWTH);
-        offer(evidence, finding, "The heap grows step by step by %s, to %s in %s%s",
-              mention_variable(&row->variable->is).text, byte_size(row->total.bytes).text,
-              plural(row->total.blocks, "block").text, on_ranks(evidence->heap, row->variable).text);
+        offer(evidence, finding, "%s grows step by step, to %s in %s%s", as_subject(&row->variable->is).text,
+              byte_size(row->total.bytes).text, plural(row->total.blocks, "block").text,
+              on_ranks(evidence->heap, row->variable).text);
     }
     variable_list_free(&list);
     return grows;
@@ -213,8 +234,7 @@ void find_hot_allocation(struct evidence *evidence) {
                               .node = NONE};
     if (hottest->is.line > 0)
         finding.place = variable_place(&hottest->is);
-    struct long_label subject = mention_variable(&hottest->is);
-    subject.text[0] = (char)toupper((unsigned char)subject.text[0]);
-    offer(evidence, finding, "%s is allocated %s%s, %s in all", subject.text, plural(all.blocks, "time").text,
-          evidence->run->ranks > 1 ? " on all ranks together" : "", byte_size(all.bytes).text);
+    offer(evidence, finding, "%s is allocated %s%s, %s in all", as_subject(&hottest->is).text,
+          plural(all.blocks, "time").text, evidence->run->ranks > 1 ? " on all ranks together" : "",
+          byte_size(all.bytes).text);
 }

@@ -52,6 +52,7 @@ static void put_list(struct page *page, const char *key, enum block_figure figur
         (figure == BLOCKS_AT_PEAK ? peak_words(&page->heap) : total_words(&page->heap, figure, &list)).text);
     put_total(json, variable_list_own(&list));
     json_unsigned(json, "whole", page->heap.of[figure].bytes);
+    json_bool(json, "hasPaths", list.has_paths);
     json_array(json, "rows");
     for (size_t i = 0; i < list.rows.count; i++)
         put_row(page, figure, &list.rows.items[i]);
@@ -145,7 +146,6 @@ void page_put_heap(struct page *page) {
         return;
     json_object(json, "heap");
     json_bool(json, "isWhole", heap->coverage == COVERS_WHOLE_HEAP);
-    json_bool(json, "hasRegions", heap->run->nodes.count > 1);
     json_figure(json, "peak", heap_peak_bytes(heap));
     json_string(json, "coverage", coverage_words(heap).text);
     page_hints(page, "hints", heap->hints.items, heap->hints.count);

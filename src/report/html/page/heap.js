@@ -10,6 +10,7 @@
  * @property {number} bytes These two are less what libraries keep for themselves.
  * @property {number} blocks
  * @property {number} whole The bytes that a share is a part of.
+ * @property {boolean} hasPaths Some row was allocated inside a region.
  * @property {Object[]} rows
  * @property {Object[]} folded Rows that stand for several.
  */
@@ -29,16 +30,16 @@ function blocksColumn(title, kind) {
  * @param {{id: string, limit: number}} options
  * @returns {Content} In the terminal's order. The folded rows stay in sight, below those that are shown.
  */
-function variableTable({rows, folded}, figures, options) {
-  const {hasRegions, isWhole} = profile.heap;
+function variableTable({rows, folded, hasPaths}, figures, options) {
+  const {isWhole} = profile.heap;
   const textColumn = (title, key, kind, cell) =>
     ({title, kind, key: (row) => row[key] || '', cell: (row) => !row.folded && cell(row)});
   return rows.length > 0 && table([
     {title: 'Variable', kind: 'text', key: (row) => row.name, cell: (row) => row.folded
       ? html('span', {class: 'dim'}, wrappable(row.folded))
-      : [variableName(row), row.grows && html('small', {class: 'grows'}, ' (grows)')]},
+      : [variableName(row), row.grows && [' ', html('small', {class: 'grows'}, '(grows)')]]},
     textColumn('Allocated at', 'place', 'text', (row) => placeText(row.place)),
-    hasRegions ? textColumn('Call path', 'path', 'text minor', (row) => [wrappable(row.path),
+    hasPaths ? textColumn('Call path', 'path', 'text minor', (row) => [wrappable(row.path),
       row.paths > 1 && html('small', {class: 'dim'}, ` (and ${count(row.paths - 1)} more)`)])
       : isWhole && textColumn('Routine', 'routine', 'text minor', (row) => row.routine),
     ...figures,

@@ -3,6 +3,9 @@
 /* exported heapPlot, variableName */
 'use strict';
 
+/** The report dates the peak by the first time that the heap came this close. */
+const NEAR_THE_PEAK = 0.999;
+
 /** @typedef {{name: string, remark: string, place: string}} Variable */
 
 /**
@@ -54,7 +57,8 @@ function heapPlot(variables, moments) {
   const sizeOf = (band, at) => bands[band].tops[at] - (band > 0 ? bands[band - 1].tops[at] : 0);
   const peak = Math.max(...sizes);
   return html('div', {id: 'heap-plot'}, plot({
-    label: 'The heap over time, by variable', height: 300, stops: times, first: sizes.indexOf(peak),
+    label: 'The heap over time, by variable', height: 300, stops: times,
+    first: sizes.findIndex((size) => size >= NEAR_THE_PEAK * peak),
     x: {title: 'Time since the start', units: TIME_UNITS, min: 0, max: times[times.length - 1]},
     y: {title: 'Heap', units: BYTE_UNITS, min: 0, max: 1.05 * peak},
     marks: ({x, y}) => {

@@ -41,8 +41,9 @@ static void print_announced_too(const struct run *run) {
 static void print_blocks(const struct memory_report *report) {
     const struct heap *heap = report->heap;
     const bool is_whole = heap->coverage == COVERS_WHOLE_HEAP;
-    const struct named_across totals[] = {{"Still allocated", &heap->blocks->live},
-                                          {"Peak of tracked memory", &heap->blocks->peak}};
+    const struct named_across totals[] = {
+        {is_whole ? "Left at the end" : "Still allocated", &heap->blocks->live},
+        {"Peak of tracked memory", &heap->blocks->peak}};
     print_coverage(report);
     if (coverage_words(heap).text[0])
         putchar('\n');

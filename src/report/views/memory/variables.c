@@ -130,10 +130,6 @@ static void print_paths(const struct printer *printer, const struct variable_row
     }
 }
 
-static bool has_regions(const struct printer *printer) {
-    return printer->report->run->nodes.count > 1;
-}
-
 static void print_row(const struct printer *printer, const struct variable_row *row) {
     const struct variable *variable = &row->variable->is;
     print_figures(printer, figures_of(printer, row->total));
@@ -146,11 +142,11 @@ static void print_row(const struct printer *printer, const struct variable_row *
             (size_t)printf("%*s", (int)(figures_width(printer) + printer->variable_width + GAP - column), "");
         column += print_text(text_of(place.text), printer->place_width);
     }
-    if (has_regions(printer) && printer->detail == TABLE_EXACT && row->path_count > 1) {
+    if (printer->list->has_paths && printer->detail == TABLE_EXACT && row->path_count > 1) {
         printf("\n%s", style(STYLE_DIM));
         print_paths(printer, row);
         fputs(style(STYLE_PLAIN), stdout);
-    } else if (has_regions(printer)) {
+    } else if (printer->list->has_paths) {
         end_with_path(printer, column, row->paths[0].node, row->path_count - 1);
     } else {
         const struct text routine = text_of(variable->kind == VARIABLE_UNKNOWN ? NULL : variable->routine);
@@ -173,7 +169,7 @@ static void print_folded(const struct printer *printer, const struct folded_rows
 static void print_table(const struct memory_report *report, const struct variable_list *list,
                         enum block_figure figure, enum table_detail detail) {
     struct printer printer = {report, list, figure, detail};
-    printer.last_heading = has_regions(&printer)                         ? "Call path"
+    printer.last_heading = list->has_paths                               ? "Call path"
                            : report->heap->coverage == COVERS_WHOLE_HEAP ? "Routine"
                                                                          : "";
     if (list->rows.count + list->others.count == 0)
@@ -263,7 +259,10 @@ void print_allocating_lines(const struct memory_report *report, size_t usual_cou
         print_paragraph(report->options->match ? "No allocation matches." : "Nothing was allocated.");
     else if (list.rows.count + list.others.count == 0)
         print_paragraph("All of them were libraries' own (%s).", list.library_names);
-    print_table(report, &list, BLOCKS_ALL, TABLE_BRIEF);
+    else if (list.rows.count == 0 && report->options->min_percent < 0)
+        print_paragraph("None of your variables is allocated more than once.");
+    else
+        print_table(report, &list, BLOCKS_ALL, TABLE_BRIEF);
     variable_list_free(&list);
 }
 
