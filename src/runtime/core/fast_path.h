@@ -28,7 +28,7 @@ ALWAYS_INLINE int fast_stop_name(struct text name, const void *site) {
     const uint32_t gate = LOAD(runtime_gate);
     if (gate_is_off(gate))
         return 0;
-    if (UNLIKELY(gate))
+    if (UNLIKELY(gate_is_shut_for_all(gate)))
         return timing_stop_name(name, site);
     struct thread *thread = this_thread;
     struct node *node = thread_open(thread);
@@ -58,7 +58,7 @@ ALWAYS_INLINE int fast_stop_handle(const uint32_t *handle, const void *site) {
     const uint32_t gate = LOAD(runtime_gate);
     if (gate_is_off(gate))
         return 0;
-    if (UNLIKELY(gate))
+    if (UNLIKELY(gate_is_shut_for_all(gate)))
         return timing_stop_handle(handle, site);
     struct thread *thread = this_thread;
     struct node *node = thread_open(thread);

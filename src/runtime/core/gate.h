@@ -13,6 +13,7 @@ enum gate_bit {
     GATE_FILTERING = 8, /* timing, or some group, is disabled */
     GATE_OBSERVED = 16, /* an observer must see every frame: see stack_observe */
     GATE_UNCALLED = 32, /* the program has made no call yet, though the library may have started */
+    GATE_GLIMPSED = 64, /* an observer sees most starts: see stack_glimpse */
 };
 
 extern INTERNAL uint32_t runtime_gate;
@@ -22,6 +23,11 @@ extern INTERNAL uint32_t runtime_gate;
  * clock read. */
 ALWAYS_INLINE bool gate_is_off(uint32_t gate) {
     return RATHER_LIKELY(gate & GATE_OFF);
+}
+
+/* For the calls that no glimpse needs. */
+ALWAYS_INLINE bool gate_is_shut_for_all(uint32_t gate) {
+    return gate & ~(uint32_t)GATE_GLIMPSED;
 }
 
 static inline void gate_set(uint32_t bits) {

@@ -18,10 +18,15 @@ static struct observer *outermost, *innermost;
 
 struct pacer pacer;
 
-void stack_observe(struct observer *observer) {
+void stack_glimpse(struct observer *observer) {
     observer->outer = innermost;
     *(innermost ? &innermost->inner : &outermost) = observer;
     innermost = observer;
+    gate_set(GATE_GLIMPSED);
+}
+
+void stack_observe(struct observer *observer) {
+    stack_glimpse(observer);
     gate_set(GATE_OBSERVED);
 }
 
@@ -84,7 +89,8 @@ static int64_t pop_ordinary(struct thread *thread, struct node *node, bool was_t
         openmp_note_nested_stop(thread, node);
     frame_pop_in_manner(thread, node);
     for (const struct observer *observer = innermost; was_timed && observer; observer = observer->outer)
-        observer->closed(thread, node);
+        if (observer->closed)
+            observer->closed(thread, node);
     return thread->discounted - before;
 }
 

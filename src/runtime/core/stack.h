@@ -36,10 +36,13 @@ void stack_purge(struct thread *thread);
 /* Sees each frame open and close, outside the frame's own time, unless it is folded or only counted. */
 struct observer {
     void (*opening)(struct thread *thread, struct node *node); /* may be NULL */
-    void (*closed)(struct thread *thread, struct node *node);
-    struct observer *outer, *inner; /* set by stack_observe */
+    void (*closed)(struct thread *thread, struct node *node);  /* NULL for stack_glimpse */
+    struct observer *outer, *inner;                            /* set by stack_observe */
 };
 
 /* For start hooks. A later observer runs closer to the region: last at its start and first at its stop.
  * Any observer keeps all calls off the fast path. */
 void stack_observe(struct observer *observer);
+/* The same for an observer of starts alone, that can do without those of tiny routines and of the preloaded
+ * libraries' regions. These, and most stops, stay on the fast path. */
+void stack_glimpse(struct observer *observer);

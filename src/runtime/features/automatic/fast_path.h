@@ -29,3 +29,8 @@ ALWAYS_INLINE int automatic_close(struct thread *thread, struct node *node) {
     frame_pop(thread, node);
     return 0;
 }
+
+/* For a gate that is not 0. A tiny routine is spared a glimpse. */
+ALWAYS_INLINE bool automatic_starts_slowly(uint32_t gate) {
+    return gate_is_shut_for_all(gate) || !(this_thread->position->guess->manner & MANNER_COUNTED);
+}

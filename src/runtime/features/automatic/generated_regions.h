@@ -18,7 +18,7 @@ ALWAYS_INLINE uint64_t generated_shortcut(struct text name) {
 /* These two are for a plain timer. */
 ALWAYS_INLINE int generated_start(struct text name, struct text path, const void *site) {
     const uint32_t gate = LOAD(runtime_gate);
-    if (UNLIKELY(gate))
+    if (UNLIKELY(gate) && automatic_starts_slowly(gate))
         return gate & GATE_OFF ? 0 : generated_start_slowly(name, path, site);
     struct thread *thread = this_thread;
     struct node *node = thread->position->guess;
@@ -29,7 +29,7 @@ ALWAYS_INLINE int generated_start(struct text name, struct text path, const void
 
 ALWAYS_INLINE int generated_stop(struct text name, const void *site) {
     const uint32_t gate = LOAD(runtime_gate);
-    if (UNLIKELY(gate))
+    if (UNLIKELY(gate_is_shut_for_all(gate)))
         return gate & GATE_OFF ? 0 : generated_close(0, name, site);
     struct thread *thread = this_thread;
     struct node *node = thread_open(thread);

@@ -84,7 +84,7 @@ static NEVER_INLINE void enter_unguessed(const void *routine, const void *caller
 
 void __cyg_profile_func_enter(void *routine, void *caller) {
     const uint32_t gate = LOAD(runtime_gate);
-    if (UNLIKELY(gate)) {
+    if (UNLIKELY(gate) && automatic_starts_slowly(gate)) {
         if (!(gate & GATE_OFF))
             enter_slowly(routine, caller, CALL_SITE);
         return;
@@ -109,7 +109,7 @@ static NEVER_INLINE void exit_slowly(const void *routine, const void *site) {
 
 void __cyg_profile_func_exit(void *routine, void *caller) {
     const uint32_t gate = LOAD(runtime_gate);
-    if (UNLIKELY(gate)) {
+    if (UNLIKELY(gate_is_shut_for_all(gate))) {
         if (!(gate & GATE_OFF))
             exit_slowly(routine, CALL_SITE);
         return;

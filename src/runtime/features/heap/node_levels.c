@@ -20,11 +20,9 @@ static void opening(struct thread *thread, struct node *node) {
         STORE(known->bytes, level_seen_by(this_account));
 }
 
-static void closed(struct thread *thread, struct node *node) {}
-
 void node_levels_start(void) {
-    static struct observer observer = {opening, closed};
-    stack_observe(&observer);
+    static struct observer observer = {opening};
+    stack_glimpse(&observer);
 }
 
 void node_levels_read(const struct snapshot *snapshot, figure_vec *levels) {

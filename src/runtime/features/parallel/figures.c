@@ -113,7 +113,7 @@ void probe_count_call(void *frame, const void *site, int64_t duration, struct pr
 }
 
 int64_t probe_fork(void) {
-    if (LIKELY(!LOAD(runtime_gate) && this_thread->root))
+    if (LIKELY(!gate_is_shut_for_all(LOAD(runtime_gate)) && this_thread->root))
         return clock_cycles();
     if (!thread_enter())
         return 0;

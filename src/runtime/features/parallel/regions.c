@@ -89,7 +89,7 @@ void *probe_open(struct probe *probe, const void *site) {
     struct node *node = position->guess;
     if (UNLIKELY(node->handle.words[0] != key) && (node = tree_find(&thread->tree, position->open, key)))
         position->guess = node;
-    if (UNLIKELY(!node || LOAD(runtime_gate)))
+    if (UNLIKELY(!node || gate_is_shut_for_all(LOAD(runtime_gate))))
         return open_slowly(probe, site);
     fast_open(thread, node, KEY_TIMER, site);
     /* A worker may have moved to another base. */
@@ -126,7 +126,8 @@ static NEVER_INLINE int64_t close_slowly(const struct node *node) {
 int64_t probe_close(void *frame) {
     struct thread *thread = this_thread;
     struct node *node = frame;
-    if (UNLIKELY(LOAD(runtime_gate) || node != thread_open(thread) || node->manner >= MANNER_WATCHED))
+    if (UNLIKELY(gate_is_shut_for_all(LOAD(runtime_gate)) || node != thread_open(thread) ||
+                 node->manner >= MANNER_WATCHED))
         return close_slowly(node);
     const int64_t duration = frame_end(node, clock_cycles());
     frame_pop_in_manner(thread, node);

@@ -3,6 +3,7 @@ import signal
 
 from tests.runtime.features.heap.heap_case import HAS_LINES, SCANNED, Heap, HeapCase
 from tests.support import build
+from tests.support.native import ESTIMATED
 
 
 class MallocFamily(HeapCase):  # ctest: plain
@@ -176,6 +177,24 @@ class Phases(HeapCase):  # ctest: plain
     def test_linking_with_the_heap_library_does(self):
         self.execute(self.c_program(self.PROGRAM, flags=["-Wl,--no-as-needed", "-lphase_heap"], link=True))
         self.check(Heap(self, self.folder / "phase.0.prof"))
+
+    def test_a_routine_that_allocates_nothing_has_the_peak_of_its_later_call(self):
+        heap = self.track(self.c_program("""
+            void *kept[2];
+            __attribute__((noinline)) void rest(void) { usleep(1000); }
+            __attribute__((noinline)) void tiny(void) { __asm__ volatile(""); }
+            int main(void) {
+                for (int i = 0; i < 2; i++) {
+                    kept[i] = malloc(1000000);
+                    rest();
+                }
+                for (int i = 0; i < 1000000; i++)
+                    tiny();
+            }""", flags=["-finstrument-functions"], link=True))
+        levels = {heap.profile.nodes[node].name.split()[0]: size for node, size in heap.profile.rows["heap-level"]}
+        self.assertEqual(levels["rest"], 2000000)
+        tiny, = (node for node in heap.profile.nodes if node.path and node.name.startswith("tiny"))
+        self.assertEqual((tiny.calls, tiny.flags & ESTIMATED), (1000000, ESTIMATED))
 
     def test_rises_tell_growth_from_reuse(self):
         heap = self.track(self.c_program("""
