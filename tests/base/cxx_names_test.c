@@ -12,6 +12,8 @@ static const struct {
     {"_ZN4mesh4GridIdLi3EEC2Ev", "mesh::Grid::Grid"},
     {"_ZN4GridD1Ev", "Grid::~Grid"},
     {"_ZN4GridixEm", "Grid::operator[]"},
+    {"_ZN4GridnaEm", "Grid::operator new[]"},
+    {"_ZNK4GridIiEcvbEv", "Grid::operator cast"},
     {"_ZN12_GLOBAL__N_14stepEv", "step"},
     {"_ZN4Grid4nameB5cxx11Ev", "Grid::name"},
     {"_ZN4GridISt6vectorIdSaIdEEE4fillEv", "Grid::fill"},

@@ -48,9 +48,8 @@ static bool skip_types(struct decoder *decoder) {
             depth--;
         } else if (char_is_among(letter, "INJFZ")) {
             depth++;
-        } else if (letter == 'L' && after >= 'a' &&
-                   after <= 'z') { /* a constant, whose digits are no length */
-            skip_past(decoder, "E");
+        } else if (letter == 'L' && after >= 'a' && after <= 'z') {
+            skip_past(decoder, "E"); /* a constant, whose digits are no length */
         } else if (letter == 'L' || letter == 'U' || letter == 'C') {
             return false;
         } else if ((letter == 'S' && after >= 'a' && after <= 'z') || (letter == 'D' && after != 'v')) {
@@ -70,11 +69,13 @@ static void put_part(struct decoder *decoder, const char *before, struct text pa
 static bool decode_operator(struct decoder *decoder) {
     static const char operators[] =
         "cl() ix[] aS= pl+ mi- ml* dv/ rm% ng- ps+ de* pL+= mI-= mL*= dV/= eq== ne!= lt< gt> "
-        "le<= ge>= ss<=> ls<< rs>> pp++ mm-- pt-> nt! an& or| eo^ aa&& oo||";
+        "le<= ge>= ss<=> ls<< rs>> pp++ mm-- pt-> nt! an& or| eo^ aa&& oo|| rM%= aN&= oR|= eO^= lS<<= rS>>= "
+        "co~ ad& cm, nwnew nanew[] dldelete dadelete[]";
     for (struct text rest = text_of(operators); rest.length > 0 && decoder->rest.length >= 2;) {
         const struct text entry = text_split(&rest, " ");
         if (memcmp(entry.start, decoder->rest.start, 2) == 0) {
-            put_part(decoder, "operator", text_from(entry, entry.start + 2));
+            const bool is_word = entry.start[2] == 'n' || entry.start[2] == 'd';
+            put_part(decoder, is_word ? "operator " : "operator", text_from(entry, entry.start + 2));
             decoder->rest = text_from(decoder->rest, decoder->rest.start + 2);
             return true;
         }
@@ -118,9 +119,14 @@ static bool decode_name(struct decoder *decoder, uint32_t depth) {
         return decode_part(decoder);
     while (peek(decoder) != '\0' && char_is_among(peek(decoder), "rVKRO")) /* const and its kin */
         next(decoder);
-    while (!text_take(&decoder->rest, "E"))
+    while (!text_take(&decoder->rest, "E")) {
+        if (text_take(&decoder->rest, "cv")) { /* its type ends the name */
+            put_part(decoder, "operator cast", text_of(""));
+            return skip_types(decoder);
+        }
         if (!decode_part(decoder))
             return false;
+    }
     return true;
 }
 
