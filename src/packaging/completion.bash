@@ -16,6 +16,8 @@ _phase() {
         words=$("$command" report --help | _phase_listed Views)
     elif [[ $previous == --format ]]; then
         words=$("$command" "${COMP_WORDS[1]}" --help 2>/dev/null | _phase_listed Formats)
+    elif [[ $previous == --only ]]; then
+        words="time heap"
     elif [[ $word == -* ]]; then
         words="$("$command" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+') --help"
     fi

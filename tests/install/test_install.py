@@ -99,7 +99,8 @@ class Prefix(AdoptionCase):  # ctest: plain
         for *words, expected in (("rep", "report"), ("report", "--vi", "--view"), ("report", "--view", "le", "leaks"),
                                  ("export", "--format", "h", "html"), ("scale", "--format", "c", "csv"),
                                  ("scale", "--we", "--weak"), ("ta", "tau"), ("tau", "cx", "cxx"),
-                                 ("run", "--no", "--no-report")):
+                                 ("run", "--no", "--no-report"), ("report", "--view", "he", "heap"),
+                                 ("diff", "--only", "h", "heap")):
             done = self.execute(self.need("bash"), "-c", """
                 source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
                 _phase "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"
