@@ -109,7 +109,7 @@ static void put_growth(struct output *text, const struct heap *heap, enum block_
         put_format(text, " %s step by step.",
                    count == 1 ? "One variable grows" : label_of("%zu variables grow", count).text);
     else if (figure == BLOCKS_HELD)
-        put_string(text, " None of it grows step by step, so it is no leak.");
+        put_string(text, " None of it grows step by step.");
 }
 
 static void put_unscanned(struct output *text, const struct heap *heap, const struct variable_list *list) {
@@ -147,7 +147,10 @@ struct long_label total_words(const struct heap *heap, enum block_figure figure,
         put_string(&text, "Held: ");
         put_total(&text, list->total);
         put_format(&text, "%s, still reachable at the end.", scope_of(heap));
-        put_growth(&text, heap, figure);
+        if (variable_list_own(list).blocks > 0)
+            put_growth(&text, heap, figure);
+        else
+            put_format(&text, " All of it is libraries' own (%s).", list->library_names);
     } else if (figure == BLOCKS_ALL && list->total.blocks > 0) {
         put_format(&text, "%s%s, of %s in all.", plural(list->total.blocks, "allocation").text,
                    scope_of(heap), byte_size(list->total.bytes).text);

@@ -77,4 +77,20 @@ class Mpi(MpiHeapCase):  # ctest: plain gfortran
                 self.assertRegex(view, r"on rank 1, (.*\n)+.*\(libraries' own: MPI")
                 self.assertIn("Lost: 32.0 KiB in 8 blocks on all ranks", view)
                 self.assertNotIn("<program>", view)
-                self.assertNotIn("grows step by step.", view)
+                self.assertIn("None of it grows", view)
+
+    def test_handles_that_are_never_freed_have_a_row_of_their_own(self):
+        program = self.build_with("openmpi", self.write("types.f90", """
+            use mpi
+            integer :: error, handle, i
+            call MPI_Init(error)
+            do i = 1, 300
+              call MPI_Type_contiguous(4, MPI_INTEGER, handle, error)
+            end do
+            call MPI_Finalize(error)
+            end
+            """))
+        self.phase("run", "--heap", self.need("mpirun.openmpi"), "-n", 1, program, env=OPEN_MPI_SETTINGS)
+        view = self.view("leaks")
+        self.assertEqual(variables(view), ["MPI_Type_contiguous (MPI)"])
+        self.assertRegex(view, r"Held: .* All of it is libraries' own \(.*MPI")

@@ -38,7 +38,7 @@ class OneRank(HeapCase):  # ctest: plain gfortran
         self.solver()
         leaks = section(self.view("heap"), LEAKS)
         self.assertEqual(variables(leaks), ["scratch", "mesh"])
-        self.assertRegex(leaks, r"^Lost: 48.0 KiB in 6 blocks(.*\n)+Held: 2.0. MiB .* no leak")
+        self.assertRegex(leaks, r"^Lost: 48.0 KiB in 6 blocks(.*\n)+Held: 2.0. MiB .* None of it grows")
         self.assertRegex(self.view("leaks"), r"49,152 +6  scratch .*\n.* 24,576 +3 +in Odds\n.* 24,576 +3 +in Even\n")
         self.solver(lost=0)
         self.assertTrue(section(self.view("heap"), LEAKS).startswith("Nothing is lost.\n"))
