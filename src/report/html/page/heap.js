@@ -62,7 +62,8 @@ function phasePeaks(phases) {
 /** @returns {Content} */
 function residentParts() {
   const {resident, residentWords} = profile.heap;
-  return residentWords && html('div', {}, html('h3', {}, 'Beside the heap'), html('p', {class: 'caption'}, residentWords),
+  return residentWords && html('div', {}, html('h3', {}, 'Beside the heap'),
+    html('p', {class: 'caption'}, residentWords),
     resident.length > 0 && table([
       {title: 'Part', kind: 'text',
         cell: (row) => row.declared === null ? row.name : html('code', {class: 'inner'}, wrappable(row.name))},
@@ -106,5 +107,6 @@ function allocationsSection() {
   return list && list.rows.length > 0 && section('allocations', 'Allocations',
     ['The lines that allocate most often. ', list.words],
     variableTable(list, [blocksColumn('Allocations'), sizeColumn('In all', 'bytes', 'minor'),
-      {title: 'Each', kind: 'minor', key: each, cell: (row) => byteSize(each(row))}], {id: 'allocation-rows', limit: 8}));
+      {title: 'Each', kind: 'minor', key: each, cell: (row) => byteSize(each(row))}],
+    {id: 'allocation-rows', limit: 8}));
 }

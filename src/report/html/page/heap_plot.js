@@ -52,7 +52,8 @@ function heapPlot(variables, moments) {
   const below = (moment, count) => moment.slice(2, 2 + count).reduce((sum, bytes) => sum + bytes, 0);
   const bands = [
     ...variables.map((variable, at) => ({colour: `colour${at}`, tops: moments.map((moment) => below(moment, at + 1)),
-      label: [variableName(variable), variable.place && [' ', html('small', {class: 'place'}, placeText(variable.place))]]})),
+      label: [variableName(variable),
+        variable.place && [' ', html('small', {class: 'place'}, placeText(variable.place))]]})),
     {colour: 'neutral', tops: sizes, label: 'all others'}];
   const sizeOf = (band, at) => bands[band].tops[at] - (band > 0 ? bands[band - 1].tops[at] : 0);
   const peak = Math.max(...sizes);
