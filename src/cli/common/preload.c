@@ -64,10 +64,11 @@ bool preload_sampler(void) {
     return add_library("libphase.so", false);
 }
 
-/* It comes first, since an allocator that the user preloads passes no call on. */
+/* It comes first, since an allocator that the user preloads passes no call on. libphase.so would be loaded
+ * anyway, but only before libgfortran does it see a CALL ABORT. */
 bool preload_heap(void) {
     setenv(HEAP_VARIABLE, "1", 1);
-    return add_library("libphase_heap.so", true);
+    return add_library("libphase_heap.so", true) && add_library("libphase.so", false);
 }
 
 /* The folder is passed on as an absolute path, since a script may change directory before it starts the
@@ -149,9 +150,8 @@ void preload_explain_gaps(const struct preload *preload, const char *program) {
     else
         message("%s took %s and used %s of CPU time, but left no profile", program,
                 duration((double)preload->elapsed_ns).text, duration((double)preload->children_cpu_ns).text);
-    message("a static program cannot load libphase: link it without -static, or for samples add "
-            "'-Wl,-u,phase_version "
-            "-lphase'");
+    message("if your program is static, it cannot load libphase: link it without -static, or for samples add "
+            "'-Wl,-u,phase_version -lphase'");
     if (!preload->has_profile)
         message("for a program that is killed or calls _exit, set PHASE_FLUSH_SECONDS=1 to save the profile "
                 "on the way");

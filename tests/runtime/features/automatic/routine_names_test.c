@@ -39,7 +39,7 @@ TEST(other_names_stay) {
                                         "main",
                                         "__libc_start_main",
                                         "_gfortran_st_write",
-                                        "_ZN1a1bEv",
+                                        "_Zebra",
                                         "__MOD_x",
                                         ".omp_outlined"};
     for (size_t i = 0; i < COUNT_OF(names); i++)

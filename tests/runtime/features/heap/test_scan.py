@@ -174,6 +174,14 @@ class Fortran(HeapCase):  # ctest: plain
             with self.subTest(flags):
                 self.check("", *flags)
 
+    def test_a_program_that_aborts_keeps_its_heap(self):
+        heap = self.track(self.fortran("""
+            real, allocatable :: field(:)
+            allocate (field(1000))            ! @field
+            call abort()
+            end""", link=False), status=None)
+        self.assertEqual(heap.by_label("live_bytes")["field"], 4000)
+
     def test_a_static_runtime_is_not_the_users_code(self):
         heap = self.track(self.fortran("""
             real(8), allocatable :: a(:), b(:)
@@ -265,6 +273,6 @@ class AllTogether(MpiCase):  # ctest: plain gfortran
 
     def test_a_run_that_is_gathered_in_one_file_is_scanned(self):
         self.run_all("mpich", PHASE_ONE_FILE=1)
-        rows = {row["line"]: row for row in self.exported()["heap"] if row["file"] and row["file"].endswith("ranks.f90")}
-        self.assertGreater(rows[12]["lost_bytes"], 0)
-        self.assertEqual(rows[9]["lost_bytes"], 0)
+        lost = {row["variable"]: row["lost_bytes"] for row in self.exported()["heap"]}
+        self.assertGreaterEqual(lost["halo"], 2 * 23200)
+        self.assertEqual(lost["field"], 0)
