@@ -76,6 +76,8 @@ static int run_program(int argc, char **argv) {
     bool asks_for_parallel = false, reports = true;
     for (int option; (option = next_option(argc, argv, "+", options)) != -1;) {
         tools |= option & ALL_TOOLS;
+        if (option == ALL_TOOLS)
+            setenv("PHASE_SAMPLE_LIGHT", "1", 0);
         reports &= option != OPTION_NO_REPORT;
         asks_for_parallel |= option == TOOL_PARALLEL;
     }
@@ -111,7 +113,7 @@ static const struct command run_command = {
         "Runs the program, which may be mpirun or a script, and prints the report of that run. The status\n"
         "is the program's. For these options it need not be linked with libphase; compile it with -g for\n"
         "lines and variables.\n\n"
-        "  --all        all three below\n"
+        "  --all        all three below; a long run is sampled at a quarter of the rate\n"
         "  --sample     also find the hot routines and lines\n"
         "  --parallel   also time MPI calls and OpenMP constructs, to find who waits for whom\n"
         "  --heap       also track every block of the heap, to find what made the peak and what leaks\n"

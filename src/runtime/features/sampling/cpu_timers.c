@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "runtime/core/thread.h"
-#include "runtime/features/sampling/task_clocks.h"
 #include "runtime/features/sampling/weights.h"
 #include "runtime/process/proc.h"
 
@@ -114,13 +113,13 @@ static int64_t kernel_tick_ns(void) {
     return tick.tv_nsec;
 }
 
-void cpu_timers_start(int signal, int64_t period_ns, bool may_use_task_clocks) {
+void cpu_timers_start(int signal, struct sampling_periods periods, bool may_use_task_clocks) {
     const int64_t tick_ns = kernel_tick_ns();
-    timers.has_task_clocks = may_use_task_clocks && period_ns <= tick_ns;
-    task_clocks_start(signal, period_ns);
-    weights_start(period_ns, tick_ns);
+    timers.has_task_clocks = may_use_task_clocks && periods.early_ns <= tick_ns;
+    task_clocks_start(signal, periods);
+    weights_start(periods.usual_ns, tick_ns);
     timers.signal = signal;
-    timers.period_ns = period_ns;
+    timers.period_ns = periods.usual_ns;
     timers.is_running = true;
     note_thread((uint32_t)syscall(SYS_gettid), &(bool){false});
     list_threads(false);

@@ -3,12 +3,14 @@
  * It fires only at the kernel's tick, so for a shorter period a task clock (task_clocks.h) runs beside it. */
 #pragma once
 
+#include "runtime/features/sampling/task_clocks.h"
+
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 /* Gives timers to the threads that exist. */
-void cpu_timers_start(int signal, int64_t period_ns, bool may_use_task_clocks);
+void cpu_timers_start(int signal, struct sampling_periods periods, bool may_use_task_clocks);
 /* Gives timers to new threads, and takes those of ended ones. True if there was a new one. */
 bool cpu_timers_update(void);
 void cpu_timers_stop(void);

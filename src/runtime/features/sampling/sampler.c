@@ -18,6 +18,7 @@
 enum {
     NS_PER_MS = 1000000,
     USUAL_PERIOD_US = 1000,
+    LIGHT_FACTOR = 4,
     USUAL_MAX_PLACES = 1000000,
     /* New threads come in bursts, so after finding one the watcher soon looks again. */
     SHORTEST_WATCH_NS = 2 * NS_PER_MS,
@@ -28,7 +29,7 @@ enum {
 
 static bool is_decided;
 static bool is_wanted;
-static uint64_t period_ns;
+static struct sampling_periods periods;
 static uint32_t max_places;
 static bool may_use_task_clocks;
 
@@ -88,7 +89,7 @@ static void start_sampling(void) {
     sample_signal_welcome();
     progress.cpu_at_start_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     progress.is_running = true;
-    cpu_timers_start(sample_signal_number(), (int64_t)period_ns, may_use_task_clocks);
+    cpu_timers_start(sample_signal_number(), periods, may_use_task_clocks);
     watcher.period_ns = SHORTEST_WATCH_NS;
     background_start(&watcher);
 }
@@ -104,7 +105,9 @@ static void start(void) {
         decide();
     if (!is_wanted)
         return;
-    period_ns = 1000 * setting_number("TAU_EBS_PERIOD", USUAL_PERIOD_US, 100, 10000000);
+    periods.early_ns = 1000 * (int64_t)setting_number("TAU_EBS_PERIOD", USUAL_PERIOD_US, 100, 10000000);
+    const bool is_light = setting_flag("PHASE_SAMPLE_LIGHT", false) && !setting_text("TAU_EBS_PERIOD");
+    periods.usual_ns = is_light ? LIGHT_FACTOR * periods.early_ns : periods.early_ns;
     max_places = (uint32_t)setting_number("PHASE_MAX_SAMPLE_PLACES", USUAL_MAX_PLACES, 1, 100000000);
     sample_signal_install(on_signal);
     may_use_task_clocks = !setting_flag("PHASE_SAMPLE_TIMERS", false) && sample_signal_is_reserved();
@@ -141,8 +144,9 @@ static bool add_samples(struct snapshot *snapshot) {
     const int64_t until_end_ns = LOAD(progress.cpu_until_end_ns);
     const uint64_t sampled_ns = LOAD(progress.sampled_ns);
     const uint64_t cpu_ns = (uint64_t)(until_end_ns > 0 ? until_end_ns : cpu_since_start_ns());
-    return VEC_PUSH(profile->code.samplings, {modules_program(), cpu_timers_signalled(), period_ns,
-                                              cpu_ns - MIN(cpu_ns, sampled_ns)}) &&
+    return VEC_PUSH(profile->code.samplings,
+                    {modules_program(), cpu_timers_signalled(), (uint64_t)periods.usual_ns,
+                     cpu_ns - MIN(cpu_ns, sampled_ns)}) &&
            samples_add_to(snapshot) &&
            profile_add_note(profile,
                             "threads not sampled, because the system refused a timer; raise 'ulimit -i'",

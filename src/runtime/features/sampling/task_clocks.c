@@ -13,11 +13,12 @@ enum {
      * cannot be reached does not fill the queue of signals, which the kernel would answer with a deadly
      * SIGIO. */
     BATCH = 8,
+    EARLY_SIGNALS = 1000,
     REMOVE_ON_EXEC_BIT = 36,
 };
 
 static int clock_signal;
-static int64_t mean_period_ns;
+static struct sampling_periods mean;
 
 /* It never moves, so the child of a fork can read it whatever another thread was doing. An identity of 0
  * marks a free place. */
@@ -25,13 +26,13 @@ static struct perf_event clocks[MAX_CLOCKS];
 static uint32_t places_used;
 
 static THREAD_LOCAL struct batch {
-    uint32_t signals;
-    int64_t offset_ns; /* of its period from the mean */
+    uint64_t signals;
+    int64_t period_ns; /* 0 for the first */
 } batch;
 
-void task_clocks_start(int signal, int64_t period_ns) {
+void task_clocks_start(int signal, struct sampling_periods periods) {
     clock_signal = signal;
-    mean_period_ns = period_ns;
+    mean = periods;
 }
 
 /* Closing on exec is not enough: a child may still have a copy of the descriptor, and the signal would kill
@@ -59,7 +60,7 @@ struct perf_event *task_clock_open(uint32_t tid) {
         place++;
     struct perf_event_attr attributes = {.type = PERF_TYPE_SOFTWARE,
                                          .config = PERF_COUNT_SW_TASK_CLOCK,
-                                         .sample_period = (uint64_t)mean_period_ns,
+                                         .sample_period = (uint64_t)mean.early_ns,
                                          .disabled = 1};
     set_remove_on_exec(&attributes);
     struct perf_event opened;
@@ -93,14 +94,15 @@ bool task_clock_sent(const siginfo_t *info) {
 /* Each batch has a period of its own, within a quarter of the mean, so that samples do not keep step with a
  * loop of the program. The descriptor's signal shows that the host has not reused its number. */
 int64_t task_clock_continue(const siginfo_t *info) {
-    const int64_t ended_ns = mean_period_ns + batch.offset_ns;
+    const int64_t ended_ns = batch.period_ns != 0 ? batch.period_ns : mean.early_ns;
     if (++batch.signals % BATCH != 0 || fcntl(info->si_fd, F_GETSIG) != clock_signal)
         return ended_ns;
+    const int64_t mean_period_ns = batch.signals < EARLY_SIGNALS ? mean.early_ns : mean.usual_ns;
     const uint64_t random = hash_mix((uint64_t)clock_ns(CLOCK_MONOTONIC)) >> 32;
     const int64_t offset_ns = (int64_t)(random % (uint64_t)(mean_period_ns / 2)) - mean_period_ns / 4;
     const uint64_t period_ns = (uint64_t)(mean_period_ns + offset_ns);
     if (ioctl(info->si_fd, PERF_EVENT_IOC_PERIOD, &period_ns) == 0)
-        batch.offset_ns = offset_ns;
+        batch.period_ns = (int64_t)period_ns;
     ioctl(info->si_fd, PERF_EVENT_IOC_REFRESH, BATCH);
     return ended_ns;
 }

@@ -6,8 +6,13 @@
 
 #include <signal.h>
 
+struct sampling_periods {
+    int64_t early_ns; /* of a task clock, for about the first thousand samples of its thread */
+    int64_t usual_ns;
+};
+
 /* The signal must be one that no file of the host's sends. */
-void task_clocks_start(int signal, int64_t period_ns);
+void task_clocks_start(int signal, struct sampling_periods periods);
 /* NULL if the system refuses. One thread at a time may open and close. */
 struct perf_event *task_clock_open(uint32_t tid);
 void task_clock_close(struct perf_event *clock);

@@ -36,6 +36,20 @@ class Rate(RateCase):  # ctest: plain
             if allowed:
                 self.assert_near(self.samples(), 0.3e6 / period, 0.4)
 
+    def test_light_sampling_eases_after_a_second(self):
+        done = self.execute(self.program("""int main(void) {
+                phase_start("Early"); SPIN(0.5); phase_stop("Early");
+                SPIN(1.0);
+                phase_start("Late"); SPIN(0.5); phase_stop("Late");
+                printf("%d", clocks_are_allowed());
+            }"""), env=SAMPLED | {"PHASE_SAMPLE_LIGHT": 1})
+        profile = self.profile()
+        for name, samples in ("Early", 500), ("Late", 125):
+            self.assert_near(self.seconds_by_path()[name], 0.5, 0.15)
+            if done.stdout == "1":
+                self.assert_near(sum(sample.count for sample in profile.records("sample", "node module address count")
+                                     if profile.nodes[sample.node].name == name), samples, 0.4)
+
     def test_timers_serve_where_task_clocks_cannot(self):
         program = self.program(BUSY)
         forbid = self.compile(self.fixture("forbid_perf.c"), link=False, output="forbid")
