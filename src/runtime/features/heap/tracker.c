@@ -6,6 +6,7 @@
 #include "runtime/core/feature.h"
 #include "runtime/core/settings.h"
 #include "runtime/features/heap/blocks.h"
+#include "runtime/features/heap/booking.h"
 #include "runtime/features/heap/history.h"
 #include "runtime/features/heap/landmarks.h"
 #include "runtime/features/heap/level.h"
@@ -17,8 +18,6 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
-
-enum { USUAL_MAX_BLOCKS = 50000000, NEVER_THINNED_FROM = 64 * KIB };
 
 enum stage { STAGE_IDLE, STAGE_TRACKING, STAGE_ENDED, STAGE_SWITCHED_OFF };
 
@@ -33,7 +32,6 @@ static struct heap_probes *table = &own_table;
 
 static uint32_t stage;
 static uint32_t flags;
-static int64_t max_blocks = USUAL_MAX_BLOCKS;
 static void (*allocator)(void);
 static const char *obstacle;
 static int64_t concluded_at;
@@ -75,58 +73,9 @@ static NEVER_INLINE void give_up(void) {
     }
 }
 
-/* The calling thread's source for the same site and node. NULL when memory has run out. */
-static NEVER_INLINE struct heap_source *own_twin_of(const struct heap_source *source) {
-    struct account *account = this_account != &no_account ? this_account : account_open();
-    if (!account)
-        return NULL;
-    struct source_guess *guess = account_guess(account, (uintptr_t)source, NULL);
-    if (guess->key != (uintptr_t)source || !guess->source)
-        *guess = (struct source_guess){(uintptr_t)source, NULL,
-                                       account_source(account, source->sum->site, source->place)};
-    return guess->source;
-}
-
-/* NULL for a block that counts for nothing. */
-static struct heap_source *own_source_of(uint64_t block) {
-    struct heap_source *source = source_numbered(block_source(block));
-    return !source || source->account == this_account ? source : own_twin_of(source);
-}
-
-static void count_as_gone(uint64_t block, int64_t times) {
-    struct heap_source *source = own_source_of(block);
-    if (source)
-        level_lose(source->account, source, times, times * (int64_t)block_size(block));
-}
-
-/* The choice is random, since a program's sites often take turns. */
-static bool draws_one_in_many(struct account *account) {
-    account->random = hash_mix(account->random) + 1;
-    return (account->random >> 40) % THINNED_ONE_IN == 0;
-}
-
-/* Empties a slot. Past the limit on blocks, a small one is dropped or comes to stand for many. */
-static void retire(struct account *account, struct recent_block *slot) {
-    const bool is_thinned =
-        slot->source && block_size(slot->block) < NEVER_THINNED_FROM && blocks_count() >= LOAD(max_blocks);
-    const uint32_t weight = !is_thinned ? 1 : draws_one_in_many(account) ? THINNED_ONE_IN : 0;
-    const struct retirement done = blocks_retire(account, slot, weight);
-    if (done.was_live && is_thinned) {
-        add_flag(HEAP_THINNED);
-        ADD(account->untracked_blocks, weight == 0);
-        count_as_gone(slot->block, 1 - (int64_t)weight);
-    }
-    if (done.displaced == NO_ROOM_FOR_BLOCK)
-        give_up();
-    else if (done.displaced != 0)
-        count_as_gone(done.displaced, (int64_t)block_weight(done.displaced));
-}
-
 static void enter_block(struct account *account, void *address, uint64_t block, struct heap_source *source) {
-    struct recent_block *slot = recent_slot(account, (uintptr_t)address);
-    if (ACQUIRE(slot->address) != 0)
-        retire(account, slot);
-    blocks_add_recent(slot, (uintptr_t)address, block, source);
+    if (!booking_enter(account, address, block, source))
+        give_up();
 }
 
 static NEVER_INLINE void track(void *address, size_t size, struct heap_source *source) {
@@ -198,7 +147,7 @@ static void allocated(void *address, size_t size, const void *caller) {
 
 static NEVER_INLINE uint64_t resizing(void *address) {
     const uint64_t block = blocks_remove(this_account, (uintptr_t)address);
-    count_as_gone(block, (int64_t)block_weight(block));
+    booking_count_as_gone(block, (int64_t)block_weight(block));
     return block;
 }
 
@@ -216,11 +165,8 @@ static void freeing(void *address) {
 }
 
 static void kept(void *address, uint64_t block) {
-    struct heap_source *source = own_source_of(block);
-    if (block == 0 || this_account == &no_account)
-        return;
-    enter_block(this_account, address, block & ~BLOCK_STANDS_FOR_MANY, source);
-    count_as_gone(block, -1);
+    if (!booking_restore(address, block))
+        give_up();
 }
 
 /* A request that would fail without the table too, as one that a program makes to try its luck, changes
@@ -332,7 +278,7 @@ void tracker_conclude(bool is_exiting) {
         .allocator = (uintptr_t)allocator,
         .main_frame = LOAD(table->keeps_main_frame) ? LOAD(table->main_frame) : 0,
         .is_exiting = is_exiting,
-        .has_untracked_blocks = LOAD(flags) & HEAP_THINNED,
+        .has_untracked_blocks = booking_has_thinned(),
     };
     if (scan_heap(&request))
         add_flag(HEAP_SCANNED);
@@ -346,8 +292,9 @@ void tracker_conclude(bool is_exiting) {
 
 struct tracker_result tracker_result(void) {
     const enum stage reached = LOAD(stage);
-    struct tracker_result result = {reached == STAGE_TRACKING || reached == STAGE_ENDED, LOAD(flags), 0,
-                                    obstacle, LOAD(concluded_at)};
+    struct tracker_result result = {reached == STAGE_TRACKING || reached == STAGE_ENDED,
+                                    LOAD(flags) | (booking_has_thinned() ? HEAP_THINNED : 0), 0, obstacle,
+                                    LOAD(concluded_at)};
     for (const struct account *account = accounts_first(); account; account = account->next)
         result.untracked_blocks += LOAD(account->untracked_blocks);
     return result;
@@ -360,7 +307,7 @@ static void start(void) {
             "program cannot";
     if (LOAD(stage) != STAGE_TRACKING)
         return;
-    STORE(max_blocks, (int64_t)setting_number("PHASE_MAX_HEAP_BLOCKS", USUAL_MAX_BLOCKS, 1, INT64_MAX));
+    booking_read_limit();
     level_start();
     node_levels_start();
 }
