@@ -133,6 +133,18 @@ class Scripts(TauCase):  # ctest: plain
         self.run_program()
         return errors, set(self.profile().flat_calls())
 
+    def test_c_routines_that_are_only_defined_inline_still_link(self):
+        self.write("cube.c", """
+            #include <stdlib.h>
+            inline int square(int n) { return n * n; }
+            __inline__ int cube(int n) { return n * square(n); }
+            int main(int count, char **words) { return abs(cube(count) - 1); }
+            """)
+        self.assertEqual(self.tau("tau_cc.sh", "-O2", "-std=c99", "-pedantic", "-c", "cube.c").stderr, "")
+        self.tau("tau_cc.sh", "cube.o", "-o", "program")
+        self.run_program()
+        self.assertEqual(self.tree(), {"main": 1})
+
     def test_a_select_files_lists_apply_to_c(self):
         for lists, timed in (
                 ("BEGIN_EXCLUDE_LIST\nint twice(int) C\nEND_EXCLUDE_LIST", {"main", "solve", "by hand"}),

@@ -68,6 +68,13 @@ static void add_routine_lists(struct arguments *arguments, const struct select_f
               word_of("%s/Profile/RoutineLists.h", include_folder()));
 }
 
+static bool has_plain_c_source(const struct compiler_line *line) {
+    for (const struct word *word = line->words.items; word < line->words.items + line->words.count; word++)
+        if (is_c_source(word) && strcmp(strrchr(word->text, '.'), ".c") == 0)
+            return true;
+    return false;
+}
+
 static void add_timer_options(struct arguments *arguments, const struct build *build) {
     /* Clang has no list of files, but most of a header's functions are inlined. */
     ADD_WORDS(arguments, build->line.family == FAMILY_CLANG ? "-finstrument-functions-after-inlining"
@@ -75,6 +82,8 @@ static void add_timer_options(struct arguments *arguments, const struct build *b
     if (build->line.family == FAMILY_GCC)
         ADD_WORDS(arguments, "-finstrument-functions-exclude-file-list=" GCC_UNTIMED_FILES,
                   "-finstrument-functions-exclude-function-list=" GCC_UNTIMED_FUNCTIONS);
+    if (build->line.family == FAMILY_GCC && has_plain_c_source(&build->line))
+        ADD_WORDS(arguments, "-include", word_of("%s/Profile/InlineRoutines.h", include_folder()));
     add_routine_lists(arguments, &build->rules.selection);
 }
 
