@@ -23,6 +23,8 @@ static const struct switch_option {
     {"-optDetectMemoryLeaks", SWITCH_MEMORY},
     {"-optLinkOnly", SWITCH_LINK_ONLY},
     {"-optDisable", SWITCH_DISABLE},
+    {"-tau:verbose", SWITCH_VERBOSE, SWITCH_QUIET},
+    {"-tau:keepfiles", SWITCH_KEEP_FILES},
     /* These ask for what happens anyway. */
     {"-optCompInst"},
     {"-optPDTInst"},
@@ -30,10 +32,16 @@ static const struct switch_option {
     {"-optPreProcess"},
     {"-optShared"},
     {"-optMpi"},
+    {"-tau:compinst"},
+    {"-tau:pdtinst"},
 };
 
-/* Intel's compilers have -opt-report and the like, and to GCC -options.o names an output. */
+/* Intel's compilers have -opt-report and the like, and to GCC -options.o names an output. The questions among
+ * the -tau: words stay on the line, for the script to answer. */
 static bool is_option(const char *word) {
+    struct text name = text_of(word);
+    if (text_take(&name, "-tau:"))
+        return !is_any(name, "help show showcompiler showincludes showlibs showsharedlibs");
     return strncmp(word, "-opt", strlen("-opt")) == 0 && isupper((uint8_t)word[strlen("-opt")]);
 }
 
@@ -129,7 +137,12 @@ void tau_options_take(struct tau_options *options, struct arguments *line, const
     for (size_t i = 0; i < line->words.count; i++) {
         const char *word = line->words.items[i];
         struct text value = text_of(word);
-        if (text_take(&value, "-tau_options="))
+        const bool has_next = i + 1 < line->words.count;
+        if (has_next && text_is(value, "-tau:options"))
+            defaults = line->words.items[++i];
+        else if (has_next && text_is(value, "-tau:makefile"))
+            options->stub_path = line->words.items[++i];
+        else if (text_take(&value, "-tau_options="))
             defaults = with_blanks(value.start);
         else if (text_take(&value, "-tau_makefile="))
             options->stub_path = value.start;

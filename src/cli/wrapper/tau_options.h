@@ -1,5 +1,5 @@
-/* The options of TAU's compiler wrappers: those in TAU_OPTIONS or -tau_options=, the -opt... words of a line,
- * and the stub Makefile that -tau_makefile= names. */
+/* The options of TAU's compiler wrappers: those in TAU_OPTIONS or -tau_options=, the -opt... and -tau:...
+ * words of a line, and the stub Makefile that -tau_makefile= names. */
 #pragma once
 
 #include "cli/wrapper/arguments.h"

@@ -53,6 +53,14 @@ class Options(InstrumentCase):
         self.assertEqual(self.tree(), EVERY_ROUTINE)
         self.assertEqual(self.build("-optTrackIO", "-optQuiet"), "")
 
+    def test_the_older_spellings_never_reach_the_compiler(self):
+        self.assertEqual(self.built_tree("-tau:options", "-optTauSelectFile='no MIX.tau'", "-tau:keepfiles",
+                                         "-tau:verbose", "-tau:compinst", "-tau:pdtinst"), {"OCEAN": 1})
+        self.assertTrue((self.folder / "ocean.inst.f90").exists())
+        self.assertEqual(self.build("-tau:headerinst", "-tau:mpi,pdt"),
+                         "phase: ignoring -tau:headerinst, -tau:mpi,pdt\n")
+        self.assertIn("the contents of other-stub,", self.build("-tau:makefile", "other-stub"))
+
     def test_an_output_whose_name_begins_with_pt_is_no_option(self):
         self.phase("fc", build.FC, "-c", "ocean.f90", "-options.o")
         self.assertTrue((self.folder / "ptions.o").exists())
