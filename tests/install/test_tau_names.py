@@ -76,6 +76,11 @@ class StubMakefile(TauCase):  # ctest: plain
         self.assertEqual(self.execute("./program").stdout, "done\n")
         self.assertEqual(list(self.folder.glob("p*.0.*")), [])
 
+    def test_a_makefile_that_exports_every_variable(self):
+        for directive in "export", ".EXPORT_ALL_VARIABLES:":
+            done = self.make(f"{directive}\nall:\n\t@echo $$TAU_DEFS")
+            self.assertEqual((done.stdout, done.stderr), ("-DPROFILING_ON -DTAU_DOT_H_LESS_HEADERS\n", ""))
+
     def test_the_stubs_name_chooses_the_set_up(self):
         for tags, words in ("serial", []), ("serial-openmp", ["-DTAU_OPENMP", "-fopenmp"]), \
                            ("pthread-serial", ["-DPTHREADS"]):
