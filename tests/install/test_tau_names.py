@@ -132,6 +132,33 @@ class Scripts(TauCase):  # ctest: plain
         self.assertEqual(set(self.profile().flat_calls()),
                          {"main", "mesh::Grid::Grid", "mesh::Grid::sweep", "mesh::Grid::~Grid"})
 
+    def test_a_select_file_names_templates_and_operators_by_their_signatures(self):
+        self.settings["PHASE_CXX"] = self.need("g++")
+        self.write("grid.cpp", """
+            template <class T, int N> struct Grid {
+                T cells[N];
+                T &operator()(int i) { return cells[i]; }
+                T &operator[](int i) { return cells[i]; }
+                bool operator<(const Grid &) const { return false; }
+                bool operator>(const Grid &) const { return false; }
+                T *at(int i) { return cells + i; }
+            };
+            int operator_count() { return 0; }
+            int main() { Grid<int, 2> g = {}; return g(0) + g[1] + (g < g) + (g > g) + *g.at(0) + operator_count(); }
+            """)
+        self.select(lists="""
+            BEGIN_EXCLUDE_LIST
+            T &Grid<T, N>::operator()(int)
+            int &Grid<int, 2>::operator[](int) [{grid.cpp} {4,5}-{4,45}]
+            bool Grid<#>::operator<(const Grid<#> &) const
+            std::pair<T, std::vector<T> > *Grid<T, N>::at (int)
+            int operator_count()
+            END_EXCLUDE_LIST
+            """)
+        self.tau("tau_cxx.sh", "-optTauSelectFile=select.tau", "grid.cpp", "-o", "program")
+        self.run_program()
+        self.assertEqual(set(self.profile().flat_calls()), {"main", "Grid::operator>"})
+
     def build_c(self, *options):
         self.write("solve.c", C_SOURCE)
         errors = self.tau("tau_cc.sh", *options, "solve.c", "-o", "program").stderr

@@ -28,14 +28,41 @@ static bool admits_any_source(const struct build *build) {
     return false;
 }
 
-/* TAU's lists have signatures, and the timers have names: "Grid::sweep" for "int *Grid::sweep(int) const". */
-static struct text name_in_signature(struct text pattern) {
-    struct text rest = pattern;
-    const struct text head = text_trim(text_split(&rest, "(["), " ");
-    const char *start = head.start + head.length;
-    while (start > head.start && !char_is_among(start[-1], " *&"))
-        start--;
-    return text_from(head, start);
+/* "operator[]" if `rest` is "operator[](int) const", and empty if no operator's symbol follows that word. */
+static struct text leading_operator(struct text rest) {
+    const char *start = rest.start;
+    if (!text_take(&rest, "operator"))
+        return text_of("");
+    const char *symbol = rest.start;
+    if (!text_take(&rest, "()") && !text_take(&rest, "[]"))
+        while (rest.length > 0 && char_is_among(rest.start[0], "+-*/%^&|~!=<>,"))
+            rest = text_from(rest, rest.start + 1);
+    return text_between(start, rest.start > symbol ? rest.start : start);
+}
+
+/* TAU's lists have signatures, and the timers have names: "Grid::at" for "T &Grid<T, 3>::at(int) const". */
+static void put_name_in_signature(struct output *output, struct text signature) {
+    SCOPED_VEC VEC(char) name = {0};
+    struct text symbol = text_of("");
+    uint32_t depth = 0; /* of template arguments */
+    bool follows_gap = false;
+    for (size_t i = 0; i < signature.length && symbol.length == 0; i++) {
+        const char character = signature.start[i];
+        if (depth > 0 || character == '<') {
+            depth = depth + (character == '<') - (character == '>');
+            continue;
+        }
+        if (char_is_among(character, "(["))
+            break;
+        const bool is_gap = char_is_among(character, " *&");
+        name.count = follows_gap && !is_gap ? 0 : name.count;
+        follows_gap = is_gap;
+        symbol = leading_operator(text_from(signature, signature.start + i));
+        if (!is_gap && symbol.length == 0)
+            VEC_PUSH(name, character);
+    }
+    put_format(output, "\"%.*s%.*s\"\n", (int)name.count, name.count > 0 ? name.items : "",
+               TEXT_ARGUMENTS(symbol));
 }
 
 static void put_list(struct output *output, const struct select_file *selection, enum select_section section,
@@ -44,8 +71,7 @@ static void put_list(struct output *output, const struct select_file *selection,
         return;
     put_format(output, "BEGIN_%s\n", title);
     for (size_t i = 0; i < selection->sections[section].count; i++)
-        put_format(output, "\"%.*s\"\n",
-                   TEXT_ARGUMENTS(name_in_signature(selection->sections[section].items[i].text)));
+        put_name_in_signature(output, selection->sections[section].items[i].text);
     put_format(output, "END_%s\n", title);
 }
 
