@@ -38,11 +38,17 @@ static bool ended_before(const struct process *process, const struct process *ot
            process->written_ns < other->started_ns - margin_ns;
 }
 
+/* Without MPI, and in its older releases, TAU does not say when a process ended. */
+static bool came_before(const struct process *process, const struct process *other) {
+    return process->written_ns > 0 ? ended_before(process, other, 0)
+                                   : process->started_ns > 0 && process->started_ns < other->started_ns;
+}
+
 /* `first` is the first file of the same node and context. */
 static bool is_stale(const struct roster *roster, const struct process *process,
                      const struct process *first) {
     return !processes_share_run(process, &roster->newest) || process->written_ns < roster->not_before_ns ||
-           (process->pid != first->pid && ended_before(process, first, 0));
+           (process->pid != first->pid && came_before(process, first));
 }
 
 /* Of runs that overlap in time, the folder is that of rank 0's. */

@@ -57,11 +57,13 @@ class Roster(LoadingCase):
             self.assertRegex(done.notes, r"^1 files included that may be stale.*: rank 2$")
 
     def test_threads_of_an_earlier_process_are_left_out(self):
-        for thread, (started, pid) in enumerate(((2000, 8), (2000, 8), (1000, 7))):
-            self.write(f"profile.0.0.{thread}", one_region(1000, metadata=tau_times(started, started + 1, pid=pid)))
-        done = self.flat()
-        self.assertEqual(done.rows["work"][2], 2)
-        self.assertEqual(done.notes, "1 stale files of threads from an earlier run, left out: thread 2 of rank 0")
+        for ending in b"Ending Timestamp", b"Not given":
+            for thread, (started, pid) in enumerate(((2000, 8), (2000, 8), (1000, 7))):
+                text = one_region(1000, metadata=tau_times(started, started + 1, pid=pid))
+                self.write(f"profile.0.0.{thread}", text.replace(b"Ending Timestamp", ending))
+            done = self.flat()
+            self.assertEqual(done.rows["work"][2], 2)
+            self.assertEqual(done.notes, "1 stale files of threads from an earlier run, left out: thread 2 of rank 0")
 
     def test_unselected_ranks_are_not_read(self):
         for rank in range(6):
