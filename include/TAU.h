@@ -20,6 +20,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef PTHREADS
+#include <pthread.h>
+#endif
 #ifndef TAU_ENABLED
 #define TAU_ENABLED
 #endif
@@ -399,6 +402,7 @@ enum TauFork_t { TAU_EXCLUDE_PARENT_DATA, TAU_INCLUDE_PARENT_DATA };
 #define TAU_PROFILE_SET_THREAD(thread)
 #define TAU_PROFILE_CALLSTACK()
 #define PROFILED_BLOCK(name, type)
+#define TYPE_STRING(var, text)
 
 /* These do nothing, as in a TAU without MPI, power counters, guard pages or parameter profiling. */
 

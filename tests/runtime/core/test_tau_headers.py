@@ -46,7 +46,6 @@ class Queries(Case):
     def test_a_threads_number_is_that_of_its_file(self):
         done = self.execute(self.c("""
             #include <TAU.h>
-            #include <pthread.h>
             static void *work(void *name) {
                 TAU_START(name);
                 printf("%d", TAU_PROFILE_GET_THREAD());
@@ -55,11 +54,12 @@ class Queries(Case):
             }
             int main(void) {
                 pthread_t thread;
+                TYPE_STRING(unused, "type")
                 work("first");
                 pthread_create(&thread, NULL, work, "second");
                 return pthread_join(thread, NULL);
             }
-            """, flags=["-DPROFILING_ON", "-pthread"]))
+            """, flags=["-DPROFILING_ON", "-DPTHREADS", "-pthread", "-Werror"]))
         self.assertEqual(done.stdout, "01")
         self.assertIn("second", TauFile(self.folder / "profile.0.0.1").timers)
 
