@@ -34,7 +34,8 @@ class PlacesCase(Case):
                 names[b"%d" % (len(names) - 1)] = unquote(line[len("name "):])
             elif keyword == b"place":
                 place = places[int(fields[0])] = SimpleNamespace(
-                    is_glue=fields[2] == b"1", is_outlined=fields[2] == b"2", callee=names[fields[4]], chain=[])
+                    is_glue=bool(int(fields[2]) & 1), is_outlined=bool(int(fields[2]) & 2),
+                    callee=names[fields[4]], chain=[])
             elif keyword == b"in":
                 file = names[fields[1]]
                 place.chain.append((names[fields[0]], file and file.removeprefix(f"{self.folder}/"), int(fields[2])))
