@@ -158,6 +158,7 @@ static NEVER_INLINE bool scan_from(const struct own_frames *own, const struct sc
         resident_survey(&scan.space);
         is_done = find_lost_blocks(&scan, own, rules);
     }
+    request->stop_tracking();
     shards_close();
     shards_unlock_all();
     address_space_free(&scan.space);

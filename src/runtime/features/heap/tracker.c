@@ -267,6 +267,10 @@ __attribute__((constructor(101))) static void serve_preloaded_library(void) {
     start_at_load(allocator);
 }
 
+static void stop_for_good(void) {
+    stop(STAGE_ENDED);
+}
+
 void tracker_conclude(bool is_exiting) {
     if (LOAD(stage) != STAGE_TRACKING)
         return;
@@ -279,13 +283,14 @@ void tracker_conclude(bool is_exiting) {
         .main_frame = LOAD(table->keeps_main_frame) ? LOAD(table->main_frame) : 0,
         .is_exiting = is_exiting,
         .has_untracked_blocks = booking_has_thinned(),
+        .stop_tracking = stop_for_good,
     };
     if (scan_heap(&request))
         add_flag(HEAP_SCANNED);
     else
         obstacle =
             "processes whose heap could not be scanned, so that lost blocks are not told from held ones";
-    stop(STAGE_ENDED);
+    stop_for_good();
     pthread_setcancelstate(cancel_state, NULL);
     errno = saved_errno;
 }

@@ -1,5 +1,5 @@
 """The scan at the end tells lost blocks from held ones."""
-from tests.runtime.features.heap.heap_case import Heap, HeapCase
+from tests.runtime.features.heap.heap_case import CUT_SHORT, SCANNED, Heap, HeapCase
 from tests.support import build
 from tests.support.mpi import FLAVOURS, OPEN_MPI_SETTINGS, MpiCase
 
@@ -66,6 +66,31 @@ class Reachability(HeapCase):  # ctest: plain
                 pthread_create(&thread, NULL, work, NULL);
                 pthread_join(thread, NULL);
             }"""), {"ended": 10})
+
+    def test_threads_that_allocate_through_the_scan_neither_end_the_tracking_nor_raise_the_peak(self):
+        program = self.c_program("""
+            enum { THREADS = 8, KEPT = 1000 };
+            pthread_barrier_t filled;
+            static void *work(void *unused) {
+                void *volatile kept[KEPT] = {0};
+                for (unsigned i = 0;; i++) {
+                    free(kept[i % KEPT]);
+                    kept[i % KEPT] = malloc(100); /* @replaced */
+                    if (i == KEPT)
+                        pthread_barrier_wait(&filled);
+                }
+            }
+            int main(void) {
+                pthread_t thread;
+                pthread_barrier_init(&filled, NULL, THREADS + 1);
+                for (int i = 0; i < THREADS; i++)
+                    pthread_create(&thread, NULL, work, NULL);
+                pthread_barrier_wait(&filled);
+            }""")
+        for _ in range(20):
+            heap = self.track(program)
+            self.assertEqual(heap.overview.flags & (SCANNED | CUT_SHORT), SCANNED)
+            self.assertLessEqual(heap.by_label("peak_blocks")["replaced"], 8 * 1001)
 
     def test_large_blocks_that_the_kernel_maps_side_by_side(self):
         self.assertEqual(self.lost("""
