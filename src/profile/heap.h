@@ -26,7 +26,8 @@ struct heap_origin {
 
 enum { HEAP_RUN_PARTS = 32 };
 
-/* One for each site. A rise is an allocation that takes the site's live bytes higher than ever. */
+/* One for each site. A rise is an allocation that takes the site's live bytes higher than ever, and a
+ * hundredth or more above its last rise. */
 struct heap_course {
     struct heap_site site;
     uint64_t order; /* a site that allocated earlier for the first time has a lower one */

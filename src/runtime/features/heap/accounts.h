@@ -21,6 +21,7 @@ struct site_sum {
     int64_t last_rise;
     uint64_t rising_parts; /* 64 of them, each 2^part_bits long */
     uint32_t part_bits;
+    int64_t risen_to; /* the live bytes at the last rise */
 };
 
 /* One site in one node. What is live is `all` less `gone`. `at_peak` is brought up to date only when that

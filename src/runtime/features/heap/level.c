@@ -7,7 +7,8 @@ enum {
     PUBLICATIONS_PER_DOUBLING = 4096,
     FIRST_BATCH = 4 * KIB,
     LARGEST_BATCH = 256 * KIB,
-    DATED_PART = 1024
+    DATED_PART = 1024,
+    LEAST_RISE_PART = 100,
 };
 
 struct level level;
@@ -62,7 +63,12 @@ static uint64_t halve_parts(uint64_t parts) {
     return halved;
 }
 
-static void note_rise(struct site_sum *sum) {
+/* Sizes that waver from step to step, as those of particles do, set a record now and then without growing. */
+static void note_record(struct site_sum *sum) {
+    STORE(sum->most_bytes, sum->live_bytes);
+    if (sum->live_bytes - sum->risen_to < sum->risen_to / LEAST_RISE_PART)
+        return;
+    sum->risen_to = sum->live_bytes;
     const int64_t now = level_time();
     while (now >> sum->part_bits >= 64) {
         STORE(sum->rising_parts, halve_parts(sum->rising_parts));
@@ -73,14 +79,13 @@ static void note_rise(struct site_sum *sum) {
         STORE(sum->first_rise, now);
     STORE(sum->last_rise, now);
     ADD(sum->rises, 1);
-    STORE(sum->most_bytes, sum->live_bytes);
 }
 
 void level_review_gain(struct account *account, struct heap_source *source, int64_t bytes) {
     if (level_seen_by(account) > source->highest)
         STORE(source->highest, level_seen_by(account));
     if (source->sum->live_bytes > source->sum->most_bytes)
-        note_rise(source->sum);
+        note_record(source->sum);
     if (account->pending_bytes > account->batch_bytes || source->all.blocks % PUBLISHED_ONE_IN == 0)
         level_publish(account, source, bytes);
 }

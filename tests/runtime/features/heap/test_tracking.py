@@ -203,10 +203,13 @@ class Phases(HeapCase):  # ctest: plain
                 for (int i = 0; i < 40; i++) {
                     kept[i] = malloc(100); /* @growing */
                     free(malloc(100));     /* @reused */
+                    free(malloc(10000 + i)); /* @wavering */
+                    free(malloc(10000 + 25 * i * i)); /* @swelling */
                 }
             }"""))
         self.assertEqual({course.label: (course.rises, course.most_bytes) for course in heap.courses if course.label},
-                         {"growing": (40, 4000), "reused": (1, 100)})
+                         {"growing": (40, 4000), "reused": (1, 100), "wavering": (1, 10039),
+                          "swelling": (39, 48025)})
 
 
 class Threads(HeapCase):  # ctest: plain
