@@ -23,6 +23,11 @@ bool is_growth_notable(const struct heap_variable *variable) {
     return variable->grows && bytes >= LEAST_BYTES;
 }
 
+bool shows_growth(const struct heap *heap, enum block_figure figure, const struct heap_variable *variable) {
+    return heap->coverage == COVERS_WHOLE_HEAP && figure >= BLOCKS_HELD && is_growth_notable(variable) &&
+           variable->of[figure].bytes > variable->of[BLOCKS_LOST].bytes;
+}
+
 static bool variable_matches(const struct view_options *options, const struct variable *variable) {
     return name_matches(options, variable->name) || name_matches(options, variable_label(variable).text) ||
            name_matches(options, variable_place(variable).text) ||
@@ -133,8 +138,9 @@ static struct candidate candidate_for(const struct lister *lister, uint32_t vari
     const struct block_total whole = lister->heap->of[lister->figure];
     const double amount = (double)amount_of(lister->figure, row->total),
                  all = (double)amount_of(lister->figure, whole);
-    const bool leads = lister->figure >= BLOCKS_HELD && row->variable->grows &&
-                       (lister->heap->coverage == COVERS_ANNOUNCED || is_growth_notable(row->variable));
+    const bool leads = lister->heap->coverage == COVERS_ANNOUNCED
+                           ? lister->figure >= BLOCKS_HELD && row->variable->grows
+                           : shows_growth(lister->heap, lister->figure, row->variable);
     const char *name = row->variable->is.name;
     return (struct candidate){variable, variable,
                               sort == SORT_NAME ? name_new(names, name, strlen(name), variable) : NULL,

@@ -49,3 +49,6 @@ static inline struct block_total variable_list_own(const struct variable_list *l
 
 /* True if it grows, and enough to be worth a word. */
 bool is_growth_notable(const struct heap_variable *variable);
+/* True if it is the blocks of that figure that grow. The latest block of a pointer that leaks is still held.
+ */
+bool shows_growth(const struct heap *heap, enum block_figure figure, const struct heap_variable *variable);

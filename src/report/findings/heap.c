@@ -159,8 +159,7 @@ static bool find_growth_among(struct evidence *evidence, enum block_figure figur
     struct variable_list list;
     list_variables(&list, evidence, figure, 1);
     const struct variable_row *row = list.rows.items;
-    const bool grows = list.rows.count > 0 && shows_growth(evidence->heap, figure, row->variable) &&
-                       row->total.bytes > row->variable->of[BLOCKS_LOST].bytes;
+    const bool grows = list.rows.count > 0 && shows_growth(evidence->heap, figure, row->variable);
     if (grows) {
         struct finding finding = about_row(evidence, "heap_growth", "heap", row);
         finding.cost = fmax(finding.cost, COST_OF_GROWTH);

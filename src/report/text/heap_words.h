@@ -18,10 +18,3 @@ struct long_label total_words(const struct heap *heap, enum block_figure figure,
 struct long_label resident_words(const struct heap *heap, uint64_t beside_bytes);
 /* For a folded row. */
 struct long_label libraries_words(const struct variable_list *list);
-
-/* True if the row is to be marked as growing. */
-static inline bool shows_growth(const struct heap *heap, enum block_figure figure,
-                                const struct heap_variable *variable) {
-    return heap->coverage == COVERS_WHOLE_HEAP && figure >= BLOCKS_HELD && variable->of[figure].bytes > 0 &&
-           is_growth_notable(variable);
-}

@@ -1,8 +1,8 @@
 """The three questions on the heap, in the views, the findings and the JSON export."""
 import re
 
-from tests.report.heap.cases import (MESH_LINE, MIB, ROW_LINE, SCRATCH_LINE, WORK_LINE, HeapCase, cells, section,
-                                     variables)
+from tests.report.heap.cases import (MESH_LINE, MIB, ROW_LINE, SCRATCH_LINE, SOLVER, WORK_LINE, HeapCase, cells,
+                                     section, variables)
 from tests.report.views.profiles import Region, columns, program, tables_of
 
 PEAK, LEAKS, OFTEN = "What made the peak?", "What leaks?", "What allocates most often?"
@@ -152,6 +152,14 @@ class Growth(HeapCase):  # ctest: plain gfortran
             with self.subTest(course):
                 self.assertFalse(self.grows(*course))
         self.assertNotIn("heap_growth", self.findings())
+
+    def test_the_latest_block_of_a_pointer_that_leaks_does_not(self):
+        self.fortran(SOLVER.replace("nullify (scratch)", "continue"), name="solver.f90")
+        self.solver()
+        self.set_course(6 * 8192, 6, 0, 3190)
+        leaks = section(self.view("heap"), LEAKS)
+        self.assertEqual(variables(leaks), ["scratch", "mesh", "scratch"])
+        self.assertIn("None of it grows", leaks)
 
     def test_what_is_freed_in_the_end_does_not(self):
         self.solver()
