@@ -150,6 +150,35 @@ static void read_assignment(struct candidates *candidates, const struct fortran_
         VEC_PUSH(candidates->assigned, candidate);
 }
 
+/* The MALLOC of Cray pointers, or C's functions under a name like c_malloc. */
+static bool is_allocator_call(struct name_use use) {
+    enum { STEM = sizeof "malloc" - 1 };
+    const struct text end = text_after(use.name, use.name.length - MIN(use.name.length, STEM));
+    return use.has_arguments && !use.is_component &&
+           (is_any(end, "malloc calloc") || is_any(use.name, "realloc c_realloc"));
+}
+
+static bool calls_allocator(struct text text) {
+    for (struct name_use use; take_next_name(&text, &use);)
+        if (is_allocator_call(use))
+            return true;
+    return false;
+}
+
+/* Such a block is no temporary. It has a name only if its address goes straight to a variable. */
+static void read_allocator_call(struct candidates *candidates, const struct fortran_file *file,
+                                const struct statement *statement) {
+    struct text left, right;
+    struct name_use first;
+    if (split_assignment(statement, &left, &right) && is_designator(right) &&
+        take_next_name(&right, &first) && is_allocator_call(first)) {
+        VEC_PUSH(candidates->assigned, candidate_of(file, statement, left, VARIABLE_ALLOCATED));
+        VEC_LAST(candidates->assigned).is_of_main_program = false;
+    } else {
+        candidates->are.is_unreadable = true;
+    }
+}
+
 static void read_action(struct candidates *candidates, const struct fortran_file *file,
                         const struct statement *statement) {
     struct text left, right;
@@ -159,6 +188,8 @@ static void read_action(struct candidates *candidates, const struct fortran_file
                         text_between(statement->text.start + strlen("if"), statement->action.start));
     if (statement->kind == STATEMENT_ALLOCATE)
         read_allocate(candidates, file, statement);
+    else if (calls_allocator(statement->action))
+        read_allocator_call(candidates, file, statement);
     else if (split_assignment(statement, &left, &right))
         read_assignment(candidates, file, statement, left, right);
     else

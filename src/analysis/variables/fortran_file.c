@@ -183,13 +183,22 @@ static bool texts_are_equal(struct text a, struct text b) {
     return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
 }
 
-/* A name may also come from a module, an included file, ASSOCIATE, SELECT TYPE or a FUNCTION statement. */
+static bool may_have_derived_result(const struct fortran_file *file, const struct unit *function) {
+    const struct text header = statement_at(&file->program, function->first)->text;
+    return text_find(header, "type(") || text_find(header, "class(") ||
+           file->program.scopes.items[function->scope].has_unread_include;
+}
+
+/* True if a name without a declaration has an intrinsic type. It may also come from a module, an included
+ * file, ASSOCIATE or SELECT TYPE. */
 static bool is_implicit(const struct fortran_file *file, const struct statement *statement,
                         struct text name) {
     const struct program *program = &file->program;
     const struct unit *unit = unit_of(file, statement);
-    if (!unit || unit->kind == UNIT_SEPARATE || texts_are_equal(name, result_name(file, unit)))
+    if (!unit || unit->kind == UNIT_SEPARATE)
         return false;
+    if (texts_are_equal(name, result_name(file, unit)))
+        return !may_have_derived_result(file, unit);
     for (uint32_t at = statement->scope; at != NOWHERE; at = program->scopes.items[at].host) {
         const struct scope *scope = &program->scopes.items[at];
         if (scope->uses_modules || scope->has_unread_include || scope->has_implicit_none)

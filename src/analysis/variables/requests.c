@@ -53,6 +53,20 @@ const struct source_place *outermost_place(const struct source_place *place) {
     return place;
 }
 
+static bool copies_a_type(const char *routine) {
+    return text_find(text_of(routine), "__copy_") != NULL;
+}
+
+/* Such a routine is mostly called through a table. Another one that is called may have jumped to it. */
+enum request request_at(struct places *places, struct heap_site site) {
+    const char *const callee = outermost_place(places_find(places, site.call))->callee;
+    if (site.inner.module != NONE &&
+        copies_a_type(outermost_place(places_find(places, site.inner))->routine) &&
+        (!callee || copies_a_type(callee)))
+        return REQUEST_COPY;
+    return request_of(callee);
+}
+
 static const char *path_of(const struct places *places, struct place place) {
     return place.module == NONE ? ""
                                 : run_text(places->run, places->run->modules.items[place.module].path).start;

@@ -31,13 +31,9 @@ static int by_call_and_order(const void *a, const void *b) {
                : ORDER(ours->order, theirs->order);
 }
 
-static enum request request_at(const struct source_place *place) {
-    return request_of(outermost_place(place)->callee);
-}
-
-static bool is_request_of_fortran(const struct source_place *place) {
+static bool is_request_of_fortran(const struct source_place *place, enum request request) {
     return place->file && (outermost_place(place)->is_fortran || file_type_of(place->file).is_fortran) &&
-           request_at(place) != REQUEST_OTHER && request_at(place) != REQUEST_FREE;
+           request != REQUEST_OTHER && request != REQUEST_FREE;
 }
 
 static void gather_calls(struct naming *naming) {
@@ -46,8 +42,9 @@ static void gather_calls(struct naming *naming) {
         const struct variable_query *query = naming->queries.items[i];
         const struct source_place *place = places_find(naming->places, query->site.call);
         if (naming->calls.count == 0 || VEC_LAST(naming->calls).place != place)
-            VEC_PUSH(naming->calls, {place, &naming->queries.items[i], 0, request_at(place), query->order,
-                                     query->all, NONE});
+            VEC_PUSH(naming->calls,
+                     {place, &naming->queries.items[i], 0, request_at(naming->places, query->site),
+                      query->order, query->all, NONE});
         VEC_LAST(naming->calls).query_count++;
     }
 }
@@ -147,7 +144,7 @@ void variables_name(struct places *places, struct variable_query *queries, size_
     for (size_t i = 0; i < count; i++) {
         const struct source_place *place = places_find(places, queries[i].site.call);
         queries[i].answer = variable_without_source(places, queries[i].site);
-        if (is_request_of_fortran(place) && !is_made_up(place->routine))
+        if (is_request_of_fortran(place, request_at(places, queries[i].site)) && !is_made_up(place->routine))
             VEC_PUSH(naming.queries, &queries[i]);
     }
     if (naming.queries.count == 0)

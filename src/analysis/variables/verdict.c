@@ -121,12 +121,23 @@ static uint32_t sources_of_malloc(const struct judge *judge) {
     return sources | (may_have_temporary(judge) ? BY_TEMPORARY : 0U);
 }
 
+/* What is copied whole from a variable or a function's result needs no copy in between. */
+static uint32_t sources_of_copy(const struct candidates *candidates) {
+    if (candidates->assigned.count == 0)
+        return candidates->objects.count > 0 && candidates->are.has_source ? BY_ALLOCATE : 0;
+    const bool is_direct =
+        candidates->assigned.count == 1 && candidates->are.assigns_reference && !candidates->are.overlaps;
+    return BY_ASSIGNMENT | (candidates->are.has_source ? BY_ALLOCATE : 0U) | (is_direct ? 0U : BY_TEMPORARY);
+}
+
 /* 0 if nothing in the passage explains the call. */
 static uint32_t sources_of(const struct judge *judge, enum request request) {
     const struct candidates *candidates = judge->candidates;
     const uint32_t by_assignment = candidates->assigned.count > 0 ? BY_ASSIGNMENT : 0;
     if (request == REQUEST_MALLOC)
         return sources_of_malloc(judge);
+    if (request == REQUEST_COPY)
+        return sources_of_copy(candidates);
     if (request == REQUEST_ALLOCATE)
         return candidates->objects.count > 0 ? BY_ALLOCATE : 0;
     if (!candidates->are.has_action && judge->privates.count > 0)

@@ -213,6 +213,67 @@ class GnuFortran(NamesCase):  # ctest: plain gfortran
                 self.assertEqual([row for row in rows if row.variable == "temporary" and row.live > 0], [])
                 self.assertEqual([row for row in rows if row.variable == "line" and row.live < row.bytes], [])
 
+    def test_components_of_a_polymorphic_copy_count_under_the_variable(self):
+        self.write("grids.f90", """
+            module grids
+              implicit none
+              type :: field
+                character, allocatable :: cells(:)
+              end type field
+              class(field), allocatable :: new
+            contains
+              subroutine keep(now)
+                class(field), intent(in) :: now
+                new = now
+                call touch()
+              end subroutine keep
+            end module grids
+            """)
+        for level in ("-O0", "-O2"):
+            with self.subTest(level):
+                rows = self.rows_of("""
+                    use grids
+                    type(field) :: now
+                    allocate (now%cells(5000))
+                    call keep(now)
+                    end
+                    """, level, "grids.f90")
+                self.assertEqual(self.thousands(rows), {"now%cells": 5, "new": 5})
+
+    def test_a_block_from_malloc_is_no_temporary(self):
+        rows = self.rows_of("""
+            subroutine reserve(n)
+              use iso_c_binding
+              interface
+                type(c_ptr) function c_malloc(size) bind(c, name='malloc')
+                  import
+                  integer(c_size_t), value :: size
+                end function c_malloc
+              end interface
+              pointer (ipw, w(1))
+              type(c_ptr) :: block
+              real, pointer :: view(:)
+              IPW = MALLOC(2*n)
+              block = c_malloc(3_c_size_t*n)
+              call c_f_pointer(c_malloc(4_c_size_t*n), view, [n])
+            end subroutine reserve
+            call reserve(1000)
+            end
+            """, "-fcray-pointer")
+        self.assertEqual(self.thousands(rows), {"IPW": 2, "block": 3, "reserve": 4})
+
+    def test_a_result_whose_type_is_in_the_function_statement_is_not_allocated(self):
+        rows = self.rows_of("""
+            real function area(x, y, n)
+              real, intent(in) :: x(n), y(n)
+              area = sum(x*cshift(y, 1) - y*cshift(x, 1))
+            end function area
+            real :: x(1000) = 1
+            call touch(area(x, x, 1000))
+            end
+            """)
+        self.assertEqual(self.thousands(rows), {"temporary": 8})
+
     def test_a_static_runtime_is_no_code_of_the_users(self):
         rows = self.rows_of("""
             program linked

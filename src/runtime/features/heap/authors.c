@@ -99,6 +99,12 @@ static struct text routine_at(const struct known_module *module, uint64_t addres
     return text_of(routine ? routine->name : NULL);
 }
 
+/* gfortran makes these up to copy and to finalise a derived type. No statement of the user's is in them. */
+static bool serves_a_type(struct text routine) {
+    return text_begins_with_any(routine, "__copy_ __final_") || text_find(routine, "_MOD___copy_") ||
+           text_find(routine, "_MOD___final_");
+}
+
 enum author author_of(struct place place) {
     const struct known_module *module = known_module(place.module);
     if (!module)
@@ -110,7 +116,7 @@ enum author author_of(struct place place) {
         return module->author;
     if (text_is(routine, "_start"))
         return AUTHOR_C_LIBRARY;
-    if (text_begins_with_any(routine, runtime_names))
+    if (text_begins_with_any(routine, runtime_names) || serves_a_type(routine))
         return AUTHOR_LIBRARY;
     const bool is_users = module->units.count > 0 ? has_unit_at(module, place.address) : module->is_program;
     return is_users ? AUTHOR_USER : AUTHOR_UNCERTAIN;
