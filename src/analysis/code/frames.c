@@ -181,7 +181,7 @@ static bool is_measuring(const struct frame_builder *builder, size_t first, size
 
 /* For machine frames from `first` up to `end`, none of which is the user's. */
 static void add_library_frames(struct frame_builder *builder, size_t first, size_t end) {
-    static const struct activity measuring = {"being measured by libphase", false, true};
+    static const struct activity measuring = {MEASURING_WORDS, false, true};
     if (is_measuring(builder, first, end)) {
         add_library_frame(builder, builder->machine.items[first], &measuring);
         return;

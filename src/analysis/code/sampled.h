@@ -5,6 +5,9 @@
 #include "analysis/code/source_text.h"
 #include "profile/run/places.h"
 
+/* The activity of a sample in libphase's own code. */
+#define MEASURING_WORDS "being measured by libphase"
+
 /* A count of n is uncertain by about its square root: from here on, by less than a third. */
 enum { ENOUGH_SAMPLES = 10 };
 

@@ -78,7 +78,8 @@ void find_library_time(struct evidence *evidence) {
         const bool is_told =
             line->file == told->file && line->line == told->line && line->activity == told->activity;
         const bool is_measured =
-            line->activity && ((run_has_mpi(evidence->run) && strstr(line->activity, "MPI_")) ||
+            line->activity && (strstr(line->activity, MEASURING_WORDS) ||
+                               (run_has_mpi(evidence->run) && strstr(line->activity, "MPI_")) ||
                                (run_has_openmp(evidence->run) && strstr(line->activity, "waiting")));
         if (!line->activity || is_told || is_measured || share < LEAST_PERCENT ||
             line->count < ENOUGH_SAMPLES)
