@@ -77,6 +77,20 @@ struct heap_part heap_part_at(const struct heap *heap, size_t origin, enum block
     return part;
 }
 
+/* An array holds one block on each rank. More have been given away by MOVE_ALLOC, and can be lost. */
+static void find_moved_blocks(struct heap *heap) {
+    SCOPED_VEC VEC(uint64_t) lost_blocks = {0};
+    VEC_RESIZE(lost_blocks, heap->variables.count);
+    for (size_t i = 0; i < heap->blocks->origins.count; i++) {
+        const struct run_origin *origin = &heap->blocks->origins.items[i];
+        const uint32_t at = heap->variable_of.items[origin->site];
+        struct heap_variable *variable = &heap->variables.items[at];
+        lost_blocks.items[at] += origin->of[BLOCKS_LOST].blocks;
+        if (variable->is.is_one_block && lost_blocks.items[at] > heap->blocks->ranks)
+            variable->is.is_of_main_program = false;
+    }
+}
+
 static void add_up(struct heap *heap) {
     for (size_t i = 0; i < heap->blocks->origins.count; i++) {
         for (enum block_figure figure = BLOCKS_ALL; figure < BLOCK_FIGURES; figure++) {
@@ -111,6 +125,7 @@ void heap_build(struct heap *heap, const struct run *run) {
     VEC_RESIZE(queries, heap->blocks->sites.count);
     (is_whole ? name_from_code : name_announced)(heap, &queries);
     gather_variables(heap, &queries);
+    find_moved_blocks(heap);
     add_up(heap);
     find_only_ranks(heap);
     heap_judge_courses(heap);

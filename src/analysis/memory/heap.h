@@ -39,7 +39,8 @@ struct heap {
 void heap_build(struct heap *heap, const struct run *run);
 void heap_free(struct heap *heap);
 
-/* The variable and figures of one of blocks->origins. The main program's own variables are never lost. */
+/* The variable and figures of one of blocks->origins. The main program's own variables are never lost, unless
+ * they gave their blocks away. */
 struct heap_part {
     uint32_t variable;
     uint32_t node;

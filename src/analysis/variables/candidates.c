@@ -34,12 +34,19 @@ static bool lasts_with_main_program(const struct fortran_file *file, const struc
     return true;
 }
 
+static bool is_one_block(const struct fortran_file *file, const struct statement *statement,
+                         struct text designator) {
+    const uint32_t flags = variable_flags(file, statement, base_of(designator));
+    return flags != 0 && !(flags & SYMBOL_DERIVED);
+}
+
 struct candidate candidate_of(const struct fortran_file *file, const struct statement *statement,
                               struct text designator, enum variable_kind kind) {
     return (struct candidate){spelling_of(file, designator),
                               is_result(file, statement, base_of(designator)) ? VARIABLE_RESULT : kind,
                               line_number_of(file, statement->text.start),
-                              lasts_with_main_program(file, statement, designator)};
+                              lasts_with_main_program(file, statement, designator),
+                              is_one_block(file, statement, designator)};
 }
 
 struct text allocation_list(const struct statement *statement) {

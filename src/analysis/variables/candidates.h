@@ -9,6 +9,7 @@ struct candidate {
     enum variable_kind kind;
     uint32_t line; /* the first of its statement; for a declared variable, its own */
     bool is_of_main_program;
+    bool is_one_block;
     /* The rest is for those that a declaration names. */
     struct text plain_name; /* in lower case */
     uint32_t last_line;

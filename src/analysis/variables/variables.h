@@ -23,6 +23,7 @@ struct variable {
     uint32_t line;
     const char *library;     /* for VARIABLE_IN_LIBRARY: "MPI", "Fortran I/O", "libhdf5" */
     bool is_of_main_program; /* an ALLOCATABLE of the main program, which lasts to the end by right */
+    bool is_one_block;       /* it is known to have no components */
     const char *hint;        /* why it has no name and how to get one; or NULL */
 };
 

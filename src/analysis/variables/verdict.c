@@ -47,6 +47,7 @@ static struct candidate joined(const struct judge *judge, const candidate_vec *a
     SCOPED_VEC VEC(const char *) names = {0};
     for (size_t i = 0; i < all->count; i++) {
         result.is_of_main_program &= all->items[i].is_of_main_program && !with_temporary;
+        result.is_one_block &= all->count == 1;
         if (map_number(&seen, hash_in_any_case(all->items[i].name), names.count) == names.count)
             VEC_PUSH(names, all->items[i].name);
     }
@@ -87,6 +88,7 @@ static void answer(const struct call *call, const struct candidate *candidate) {
         variable->line = candidate->line;
         variable->library = NULL;
         variable->is_of_main_program = candidate->is_of_main_program;
+        variable->is_one_block = candidate->is_one_block;
     }
 }
 

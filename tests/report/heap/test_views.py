@@ -44,6 +44,27 @@ class OneRank(HeapCase):  # ctest: plain gfortran
         self.assertTrue(section(self.view("heap"), LEAKS).startswith("Nothing is lost.\n"))
         self.assertNotIn("leak", self.findings())
 
+    def test_what_the_main_program_moves_into_lost_nodes_is_lost(self):
+        self.track(self.fortran("""
+            program moving
+              implicit none
+              type :: node
+                real(8), allocatable :: cells(:)
+              end type node
+              type(node), pointer :: latest
+              real(8), allocatable :: filled(:), kept(:)
+              integer :: i
+              allocate (kept(100), source=0d0)
+              do i = 1, 20
+                allocate (latest, filled(1000))
+                call move_alloc(filled, latest%cells)
+              end do
+            end program moving
+            """))
+        heap = self.heap()
+        self.assertGreaterEqual(heap["filled"]["lost_bytes"], 19 * 8000)
+        self.assertEqual(heap["kept"]["lost_bytes"], 0)
+
     def test_lines_go_by_their_allocations_and_single_ones_fold(self):
         self.solver()
         often = section(self.view("heap"), OFTEN)
