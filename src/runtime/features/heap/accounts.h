@@ -51,6 +51,8 @@ struct account {
     uint64_t random;
     uint64_t untracked_blocks;
 
+    uintptr_t thread_variables; /* an address among those of its thread */
+
     struct recent_block { /* see blocks.h */
         _Alignas(32) uint64_t address;
         uint64_t block;
@@ -69,7 +71,6 @@ struct account {
     struct arena storage;
     struct account *next;
     uint32_t tid;
-    uintptr_t thread_variables; /* an address among those of its thread */
 };
 
 /* Never NULL. Until its first call a thread points at an empty one, so first use is just a wrong guess. */
