@@ -102,6 +102,15 @@ static uint64_t nanoseconds(struct timeval time) {
     return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
 }
 
+/* True if the command ended by that process's fault. gfortran's backtrace then takes much CPU time after the
+ * profile is written. */
+static bool has_crashed(const struct standing *standing, int status) {
+    const uint64_t signal = standing->signal;
+    return (uint64_t)status == STATUS_BY_SIGNAL + signal &&
+           (signal == SIGSEGV || signal == SIGABRT || signal == SIGFPE || signal == SIGBUS ||
+            signal == SIGILL);
+}
+
 /* For the only profile of a run. True if the program itself left none, so that this is of an 'ls' or a shell.
  */
 static bool is_of_a_helper(const struct preload *preload, const struct standing *standing, int status,
@@ -110,7 +119,7 @@ static bool is_of_a_helper(const struct preload *preload, const struct standing 
     const uint64_t lost_ns = preload->children_cpu_ns - MIN(standing->all_cpu_ns, preload->children_cpu_ns);
     const bool was_killed = status > STATUS_BY_SIGNAL && status < STATUS_BY_SIGNAL + NSIG &&
                             (uint64_t)status != STATUS_BY_SIGNAL + standing->signal;
-    return standing->class != STANDING_CALLS_LIBPHASE &&
+    return standing->class != STANDING_CALLS_LIBPHASE && !has_crashed(standing, status) &&
            (lost_a_program || (standing->cpu_ns < NOTICEABLE_NS && (was_killed || lost_ns > NOTICEABLE_NS)) ||
             (was_killed && lost_ns > standing->cpu_ns));
 }

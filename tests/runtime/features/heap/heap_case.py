@@ -28,6 +28,7 @@ C_PRELUDE = """#define _GNU_SOURCE
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 """
 

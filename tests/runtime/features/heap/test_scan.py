@@ -1,4 +1,6 @@
 """The scan at the end tells lost blocks from held ones."""
+import signal
+
 from tests.runtime.features.heap.heap_case import CUT_SHORT, SCANNED, Heap, HeapCase
 from tests.support import build
 from tests.support.mpi import FLAVOURS, OPEN_MPI_SETTINGS, MpiCase
@@ -207,6 +209,23 @@ class Fortran(HeapCase):  # ctest: plain
             end""", link=False), status=None)
         self.assertEqual(heap.by_label("live_bytes")["field"], 4000)
 
+    def test_a_crash_with_a_slow_handler_gets_its_report(self):
+        self.track(self.c_program("""
+            void *kept;
+            static void print_backtrace(int number) {
+                while (clock() < CLOCKS_PER_SEC / 5) {}
+                signal(number, SIG_DFL);
+                raise(number);
+            }
+            int main(void) {
+                signal(SIGSEGV, print_backtrace);
+                usleep(60000);
+                kept = malloc(4000);
+                raise(SIGSEGV);
+            }"""), status=128 + signal.SIGSEGV)
+        self.assertNotIn("left no profile", self.done.stderr)
+        self.assertIn("Peak of the heap", self.done.stdout)
+
     def test_a_static_runtime_is_not_the_users_code(self):
         heap = self.track(self.fortran("""
             real(8), allocatable :: a(:), b(:)
@@ -271,7 +290,7 @@ class AllTogether(MpiCase):  # ctest: plain gfortran
             for rank in (0, 1):
                 heap = Heap(self, self.folder / f"phase.{rank}.prof")
                 self.assertEqual(heap.by_label("live_bytes").get("field"), 8000000 * (rank + 1))
-                self.assertIn(heap.by_label("lost_bytes")["halo"], (24000, 23200))
+                self.assertIn(heap.by_label("lost_blocks")["halo"], range(24, 31))  # MPI keeps stale pointers
                 self.assertNotIn("stop", heap.by_label("blocks"))
                 libraries = {heap.modules[module] for origin in heap.origins
                              for module in (origin.module, origin.inner_module) if module is not None}
