@@ -22,7 +22,7 @@ class Examples(Case):
     def test_each_example_builds_and_runs(self):
         for source in EXAMPLES:
             with self.subTest(source.name):
-                errors = self.execute(self.compile(source)).stderr
+                errors = self.execute("sh", "-c", 'ulimit -s 65536; exec "$0"', self.compile(source)).stderr
                 self.assertEqual("overlap:" in errors, source.stem == "overlap", errors)
 
     def test_the_message_in_the_manual_is_the_real_one(self):

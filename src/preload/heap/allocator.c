@@ -1,6 +1,5 @@
 #include "preload/heap/allocator.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
 
@@ -35,7 +34,7 @@ static void first_free(void *block) {}
 
 struct allocator allocator = {first_malloc, first_calloc, first_block_resize, first_free};
 
-#define NEXT(name) .name = (__typeof__(allocator.name))(uintptr_t)dlsym(RTLD_NEXT, #name)
+#define NEXT(name) FUNCTION_IN(RTLD_NEXT, name)
 
 void allocator_find(void) {
     const int saved_errno = errno;

@@ -3,6 +3,8 @@
 
 #include "profile/contracts/heap_probes.h"
 
+#include <dlfcn.h>
+
 struct allocator {
     void *(*malloc)(size_t size);
     void *(*calloc)(size_t count, size_t size);
@@ -14,6 +16,9 @@ struct allocator {
     void *(*valloc)(size_t size);
     void *(*pvalloc)(size_t size);
 };
+
+/* Initialises one member with what dlsym finds. */
+#define FUNCTION_IN(scope, name) .name = (__typeof__(allocator.name))(uintptr_t)dlsym(scope, #name)
 
 /* Until allocator_find is done, these are stand-ins that serve dlsym from `first_blocks`. */
 extern INTERNAL struct allocator allocator;

@@ -103,10 +103,10 @@ EXPORTED void free(void *block) {
     allocator.free(block);
 }
 
-/* Only if the calls below reach this library do the program's. */
+/* Only if the calls below reach this library do the program's. A compiler would bind the plain names to the
+ * functions above. */
 __attribute__((constructor)) static void start(void) {
-    void *(*const volatile programs_malloc)(size_t size) = malloc;
-    void (*const volatile programs_free)(void *block) = free;
-    programs_free(programs_malloc(1));
+    const struct allocator programs = {FUNCTION_IN(RTLD_DEFAULT, malloc), FUNCTION_IN(RTLD_DEFAULT, free)};
+    programs.free(programs.malloc(1));
     phase_heap_probes()->start(heap_probes ? (void (*)(void))allocator.malloc : NULL);
 }

@@ -184,10 +184,11 @@ class Fortran(HeapCase):  # ctest: plain
 
     def check(self, ending, *flags):
         heap = self.track(self.fortran(self.PROGRAM.replace("ENDING", ending), flags=flags, link=False))
-        self.assertEqual(heap.by_label("bytes"),
-                         {"scratch": 160000, "assigned": 16000, "own": 560, "density": 800, "whole": 4000})
-        lost = heap.by_label("lost_bytes")
-        self.assertIn(lost.pop("scratch"), (160000, 152000) if flags else (160000,))
+        footer = 0 if build.IS_GFORTRAN else 8  # flang marks the target of a pointer
+        self.assertEqual(heap.by_label("bytes"), {"scratch": 20 * (8000 + footer), "assigned": 16000, "own": 560,
+                                                  "density": 800, "whole": 4000 + footer})
+        lost = heap.by_label("lost_blocks")
+        self.assertIn(lost.pop("scratch"), (19, 20) if flags or footer else (20,))
         self.assertEqual(lost, {})
         self.assertEqual([origin for origin in heap.origins if origin.lost_bytes and not origin.label], [])
 
