@@ -2,6 +2,8 @@
  * a reader accepts must merge and print in every view and export. */
 #pragma once
 
+#include "base/pages.h"
+#include "profile/source/store.h"
 #include "report/export.h"
 #include "report/text/summary.h"
 #include "report/view.h"
@@ -58,7 +60,7 @@ static void export_in_format(const struct export_format *format, const struct pr
     struct output output = output_to_string(buffer, sizeof buffer);
     const struct export_job job = {&output, &USUAL_VIEW_OPTIONS, "", calloc(1, format->state_size + 1),
                                    ".",     write_nowhere};
-    struct run run = {0};
+    struct run run = {.store = pages_map(sizeof *run.store)}; /* as loading a native run gives it */
     for (size_t i = 0; i < count; i++) {
         const struct merged_rank rank = run_merge(&run, &ranks[i]);
         if (format->visit)

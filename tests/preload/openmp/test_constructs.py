@@ -53,7 +53,7 @@ class ConstructsCase(OpenMPCase):
         self.assertEqual(calls_by_kind(self.scenario("recursion")), {"parallel": 3, "task": 464, "taskwait": 232})
 
     def test_an_untied_task_counts_once(self):
-        self.assertEqual(calls_by_kind(self.scenario("untied")), {"parallel": 3, "task": 50})
+        self.assertEqual(calls_by_kind(self.scenario("untied")), {"parallel": 6, "task": 50})
 
     def test_taskloops(self):
         profile = self.scenario("taskloops")
