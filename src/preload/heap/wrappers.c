@@ -1,4 +1,5 @@
-/* The malloc family. Each function passes its call on, and tells the runtime. */
+/* The malloc family. Each function passes its call on, and tells the runtime. Parameters have the names
+ * that the C library's headers give them. */
 #include "preload/heap/allocator.h"
 
 #include <errno.h>
@@ -40,11 +41,11 @@ EXPORTED void *malloc(size_t size) {
     RETURN_TRACKED(allocator.malloc(size), size);
 }
 
-EXPORTED void *calloc(size_t count, size_t size) {
+EXPORTED void *calloc(size_t nmemb, size_t size) {
     size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes))
+    if (__builtin_mul_overflow(nmemb, size, &bytes))
         bytes = SIZE_MAX;
-    RETURN_TRACKED(allocator.calloc(count, size), bytes);
+    RETURN_TRACKED(allocator.calloc(nmemb, size), bytes);
 }
 
 EXPORTED void *memalign(size_t alignment, size_t size) {
@@ -63,44 +64,44 @@ EXPORTED void *pvalloc(size_t size) {
     RETURN_TRACKED(allocator.pvalloc(size), size);
 }
 
-EXPORTED int posix_memalign(void **block, size_t alignment, size_t size) {
+EXPORTED int posix_memalign(void **memptr, size_t alignment, size_t size) {
     if (!enter())
-        return allocator.posix_memalign(block, alignment, size);
-    int error = allocator.posix_memalign(block, alignment, size);
+        return allocator.posix_memalign(memptr, alignment, size);
+    int error = allocator.posix_memalign(memptr, alignment, size);
     if (error == ENOMEM && LOAD(heap_probes->make_room)(size))
-        error = allocator.posix_memalign(block, alignment, size);
-    if (error == 0 && *block)
-        LOAD(heap_probes->allocated)(*block, size, __builtin_return_address(0));
+        error = allocator.posix_memalign(memptr, alignment, size);
+    if (error == 0 && *memptr)
+        LOAD(heap_probes->allocated)(*memptr, size, __builtin_return_address(0));
     leave();
     return error;
 }
 
 /* The old block is given up first, since another thread may get its address before realloc has returned. */
-EXPORTED void *realloc(void *block, size_t size) {
-    if (UNLIKELY(is_first_block(block)))
-        return first_block_resize(block, size);
+EXPORTED void *realloc(void *ptr, size_t size) {
+    if (UNLIKELY(is_first_block(ptr)))
+        return first_block_resize(ptr, size);
     if (!enter())
-        return allocator.realloc(block, size);
-    const uint64_t receipt = block ? LOAD(heap_probes->resizing)(block) : 0;
-    void *resized = allocator.realloc(block, size);
+        return allocator.realloc(ptr, size);
+    const uint64_t receipt = ptr ? LOAD(heap_probes->resizing)(ptr) : 0;
+    void *resized = allocator.realloc(ptr, size);
     if (UNLIKELY(!resized) && size > 0 && LOAD(heap_probes->make_room)(size))
-        resized = allocator.realloc(block, size);
+        resized = allocator.realloc(ptr, size);
     if (LIKELY(resized))
         LOAD(heap_probes->allocated)(resized, size, __builtin_return_address(0));
     else if (size > 0)
-        LOAD(heap_probes->kept)(block, receipt);
+        LOAD(heap_probes->kept)(ptr, receipt);
     leave();
     return resized;
 }
 
-EXPORTED void free(void *block) {
-    if (UNLIKELY(!block || is_first_block(block)))
+EXPORTED void free(void *ptr) {
+    if (UNLIKELY(!ptr || is_first_block(ptr)))
         return;
     if (LIKELY(enter())) {
-        LOAD(heap_probes->freeing)(block);
+        LOAD(heap_probes->freeing)(ptr);
         leave();
     }
-    allocator.free(block);
+    allocator.free(ptr);
 }
 
 /* Only if the calls below reach this library do the program's. A compiler would bind the plain names to the

@@ -62,7 +62,8 @@ static struct moment take_moment(struct scratch *scratch, int64_t time, struct s
     for (const struct account *account = accounts_first(); account; account = account->next) {
         for (uint32_t i = 0, count = shelf_count(&account->sums); i < count; i++) {
             const struct site_sum *sum = shelf_at(&account->sums, i, sizeof *sum);
-            const int64_t bytes = LOAD(sum->live_bytes) - (&sum->site == undone.site ? undone.bytes : 0);
+            const int64_t bytes =
+                LOAD(sum->live_bytes) - (undone.site && undone.site == &sum->site ? undone.bytes : 0);
             if (bytes != 0)
                 add_share(scratch, &sum->site, bytes);
         }
