@@ -45,10 +45,22 @@ static struct finding about_samples(const struct evidence *evidence, const char 
     return finding;
 }
 
+/* libphase's own time is nothing that the user could mend. */
+static void drop_measuring(sampled_rows *lines) {
+    size_t kept = 0;
+    for (size_t i = 0; i < lines->count; i++) {
+        const struct sampled_row line = lines->items[i];
+        if (!text_find(text_of(line.activity ? line.activity : line.routine), MEASURING_WORDS))
+            lines->items[kept++] = line;
+    }
+    lines->count = kept;
+}
+
 bool find_sampled_time(struct evidence *evidence) {
     const struct sampled *sampled = evidence->sampled;
     SCOPED_VEC sampled_rows lines = {0};
     sampled_rank(sampled, BY_LINE, &lines);
+    drop_measuring(&lines);
     if (lines.count == 0)
         return false;
     const struct sampled_row *line;
@@ -71,6 +83,7 @@ void find_library_time(struct evidence *evidence) {
     const struct sampled_row *told = &evidence->told_line;
     SCOPED_VEC sampled_rows lines = {0};
     sampled_rank(sampled, BY_LINE, &lines);
+    drop_measuring(&lines);
     size_t count = 0;
     for (const struct sampled_row *line = lines.items;
          line && line < lines.items + lines.count && count < MOST_TOLD; line++) {
@@ -78,8 +91,7 @@ void find_library_time(struct evidence *evidence) {
         const bool is_told =
             line->file == told->file && line->line == told->line && line->activity == told->activity;
         const bool is_measured =
-            line->activity && (strstr(line->activity, MEASURING_WORDS) ||
-                               (run_has_mpi(evidence->run) && strstr(line->activity, "MPI_")) ||
+            line->activity && ((run_has_mpi(evidence->run) && strstr(line->activity, "MPI_")) ||
                                (run_has_openmp(evidence->run) && strstr(line->activity, "waiting")));
         if (!line->activity || is_told || is_measured || share < LEAST_PERCENT ||
             line->count < ENOUGH_SAMPLES)

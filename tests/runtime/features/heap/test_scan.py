@@ -311,7 +311,7 @@ class AllTogether(MpiCase):  # ctest: plain gfortran
               call cpu_time(used)
             end do
             end""", flags=["-finit-real=zero"], link=False)
-        self.assertNotRegex(self.phase("run", "--all", program).stdout, r"spends .* being measured")
+        self.assertNotRegex(self.phase("run", "--all", program).stdout, r"(?m)^- .*being measured")
         lines = self.phase("report", "--view", "lines", "--min-percent", 0, env={"COLUMNS": 200}).stdout
         self.assertIn("program.f90:5 being measured by libphase", lines)
         self.assertNotRegex(lines, r"tracker\.c|callers\.c|wrappers\.c|run_main")
