@@ -3,48 +3,25 @@
  * MPI routines. So only a program that has turned out to call a shared MPI is linked again, with it. */
 #include "cli/wrapper/build.h"
 
+#include "base/elf/symbols.h"
 #include "cli/common/prefix.h"
 
 #include <elf.h>
-#include <fcntl.h>
 #include <strings.h>
-#include <unistd.h>
-
-static bool read_at(int file, void *into, size_t size, uint64_t offset) {
-    return pread(file, into, size, (off_t)offset) == (ssize_t)size;
-}
-
-static bool read_section_header(int file, const Elf64_Ehdr *header, uint32_t index, Elf64_Shdr *section) {
-    return read_at(file, section, sizeof *section, header->e_shoff + index * sizeof *section);
-}
-
-static bool imports_mpi(int file, const Elf64_Shdr *symbols, const Elf64_Shdr *names) {
-    Elf64_Sym symbol;
-    char start[sizeof "mpi_" - 1];
-    for (uint64_t at = 0;
-         at < symbols->sh_size && read_at(file, &symbol, sizeof symbol, symbols->sh_offset + at);
-         at += sizeof symbol)
-        if (symbol.st_shndx == SHN_UNDEF &&
-            read_at(file, start, sizeof start, names->sh_offset + symbol.st_name) &&
-            strncasecmp(start, "mpi_", sizeof start) == 0)
-            return true;
-    return false;
-}
 
 static bool calls_shared_mpi(const char *path) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return false;
-    Elf64_Ehdr header;
-    Elf64_Shdr symbols, names;
-    const bool is_elf = read_at(file, &header, sizeof header, 0) &&
-                        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
-                        header.e_ident[EI_CLASS] == ELFCLASS64;
+    enum { PREFIX_LENGTH = sizeof "mpi_" - 1 };
+    struct elf_symbols file;
+    elf_symbols_load(&file, path);
+    const struct text symbols = elf_section(&file, ".dynsym"), names = elf_section(&file, ".dynstr");
     bool does = false;
-    for (uint32_t i = 0; is_elf && i < header.e_shnum && read_section_header(file, &header, i, &symbols); i++)
-        if (symbols.sh_type == SHT_DYNSYM && read_section_header(file, &header, symbols.sh_link, &names))
-            does = imports_mpi(file, &symbols, &names);
-    close(file);
+    for (size_t at = 0; !does && at + sizeof(Elf64_Sym) <= symbols.length; at += sizeof(Elf64_Sym)) {
+        Elf64_Sym symbol;
+        memcpy(&symbol, symbols.start + at, sizeof symbol);
+        does = symbol.st_shndx == SHN_UNDEF && (size_t)symbol.st_name + PREFIX_LENGTH <= names.length &&
+               strncasecmp(names.start + symbol.st_name, "mpi_", PREFIX_LENGTH) == 0;
+    }
+    elf_symbols_free(&file);
     return does;
 }
 
